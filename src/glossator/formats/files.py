@@ -1,0 +1,71 @@
+"""Opens users' files, compressed or not, and turns what goes wrong into messages."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from glossator.errors import GlossatorError
+
+_COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+
+def plain_suffix(path: Path) -> str:
+    """The suffix under any compression: `.csv` for `Words.CSV.gz`."""
+    compressed = path.suffix.lower() in _COMPRESSORS
+    return (path.with_suffix("") if compressed else path).suffix.lower()
+
+
+def open_binary(path: Path, mode: str) -> IO[bytes]:
+    return _COMPRESSORS.get(path.suffix.lower(), open)(path, mode)
+
+
+@contextmanager
+def read_bytes(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        with open_binary(path, "rb") as file:
+            yield file
+    except FileNotFoundError:
+        raise GlossatorError(f"{path}: no such file.") from None
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise GlossatorError(f"{path} cannot be read: {reason}.") from None
+
+
+@contextmanager
+def read_text(path: Path, encoding: str = "utf-8") -> Iterator[IO[str]]:
+    try:
+        codec = codecs.lookup(encoding).name
+    except LookupError:
+        raise GlossatorError(f"--encoding {encoding} is not an encoding. Try cp1252.") from None
+    with read_bytes(path) as file:
+        try:
+            yield io.TextIOWrapper(file, "utf-8-sig" if codec == "utf-8" else codec)
+        except UnicodeError:
+            raise GlossatorError(
+                f"{path} is not {encoding} text. Save it as UTF-8, or name its encoding "
+                "with --encoding (such as cp1252 or utf-16)."
+            ) from None
+
+
+def read_whole(path: Path, encoding: str = "utf-8") -> str:
+    with read_text(path, encoding) as file:
+        text = file.read()
+    if not text or text.isspace():
+        raise GlossatorError(f"{path} is empty.")
+    refuse_binary(text, path)
+    return text
+
+
+def refuse_binary(text: str, path: Path) -> None:
+    if "\0" in text:
+        raise GlossatorError(
+            f"{path} holds NUL bytes, so it is not plain text. If it is UTF-16, "
+            "pass --encoding utf-16-le."
+        )

@@ -1,0 +1,27 @@
+"""Settings are frozen structs, built from a preset and overrides and checked in one place."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import msgspec
+
+from glossator.errors import GlossatorError
+
+S = TypeVar("S", bound=msgspec.Struct)
+
+
+def resolve(presets: Mapping[str, S], preset: str, overrides: Mapping[str, Any]) -> S:
+    """The named preset with every override that is not None."""
+    if preset not in presets:
+        raise GlossatorError(f"There is no preset '{preset}'. Choose from: {', '.join(presets)}.")
+    base = presets[preset]
+    values = msgspec.structs.asdict(base)
+    for key, value in overrides.items():
+        if key not in values:
+            raise GlossatorError(f"There is no setting '{key}'. Choose from: {', '.join(values)}.")
+        if value is not None:
+            values[key] = value
+    try:
+        return msgspec.convert(values, type(base), strict=False)
+    except msgspec.ValidationError as error:
+        raise GlossatorError(f"Bad setting: {str(error).replace('$.', '')}.") from None

@@ -1,0 +1,1 @@
+"""Sentences, tokens, and finding a target word in a sentence."""

@@ -1,0 +1,106 @@
+"""A use of a word, and the ways of saying which word of a sentence is meant."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from glossator.errors import GlossatorError
+from glossator.text.lemmas import is_form_of
+from glossator.text.tokens import WORD, normalise, tokenize
+
+LONGEST_SENTENCE = 100_000
+_MARKED = re.compile(r"(?<!\*)\*{1,2}([^*\s](?:[^*]*[^*\s])?)\*{1,2}")
+
+
+@dataclass(frozen=True)
+class Use:
+    """A sentence cut around its target. `lemma` is the dictionary form, where that is known."""
+
+    before: str
+    target: str
+    after: str
+    lemma: str | None = None
+
+    @classmethod
+    def at(cls, sentence: str, start: int, end: int, lemma: str | None = None) -> "Use":
+        parts = sentence[:start], sentence[start:end], sentence[end:]
+        before, target, after = (unicodedata.normalize("NFC", part) for part in parts)
+        return cls(before, target, after, lemma)
+
+    @property
+    def sentence(self) -> str:
+        return self.before + self.target + self.after
+
+    def context_spans(self) -> list[tuple[int, int]]:
+        """Where each word but the target stands in `sentence`."""
+        shift = len(self.before) + len(self.target)
+        return [word.span() for word in WORD.finditer(self.before) if normalise(word[0])] + [
+            (shift + word.start(), shift + word.end())
+            for word in WORD.finditer(self.after)
+            if normalise(word[0])
+        ]
+
+
+def occurrences(sentence: str, word: str, language: str) -> list[tuple[int, int]]:
+    """Where the word or phrase stands, in any letter case and perhaps inflected."""
+    wanted = tokenize(word)
+    found = list(WORD.finditer(sentence))
+    tokens = [normalise(token[0]) for token in found]
+    return [
+        (found[at].start(), found[at + len(wanted) - 1].end())
+        for at in range(len(tokens) - len(wanted) + 1 if wanted else 0)
+        if all(is_form_of(tokens[at + i], part, language) for i, part in enumerate(wanted))
+    ]
+
+
+def use_in_example(example: str, word: str, language: str) -> Use | None:
+    """A dictionary's example shows one sense, so a repeated headword is no ambiguity there."""
+    if (mark := _MARKED.search(example)) and WORD.search(mark[1]):
+        return _marked_use(example, mark, word)
+    spans = occurrences(example, word, language)
+    return Use.at(example, *spans[0], word) if spans else None
+
+
+def parse_use(sentence: str, word: str | None = None, language: str = "en") -> Use:
+    """From `The *bank* was closed`, from a sentence and a word, or from a bare word."""
+    if len(sentence) > LONGEST_SENTENCE:
+        raise GlossatorError(
+            f"The sentence has {len(sentence):,} characters; the limit is {LONGEST_SENTENCE:,}."
+        )
+    if re.search("[\ud800-\udfff]", sentence + (word or "")):
+        raise GlossatorError("The sentence is not valid Unicode. Set the terminal to UTF-8.")
+    if not WORD.search(sentence):
+        raise GlossatorError('The sentence holds no word. Give one like "The *bank* was closed".')
+    if word is None and len(sentence.split()) == 1 and "*" not in sentence:
+        sentence = f"*{sentence.strip()}*"
+    marks = [mark for mark in _MARKED.finditer(sentence) if WORD.search(mark[1])]
+    if len(marks) > 1:
+        raise GlossatorError(
+            f"{len(marks)} words are marked ({marks[0][0]}, {marks[1][0]}). Mark only one; "
+            "a phrase takes one pair of asterisks, as in *ice cream*."
+        )
+    if marks:
+        if word and not occurrences(marks[0][1], word, language):
+            raise GlossatorError(f"{marks[0][0]} is marked, but --word is '{word}'. Give one.")
+        return _marked_use(sentence, marks[0], word)
+    if word is None:
+        raise GlossatorError(
+            'No word is marked. Put asterisks around it, as in "The *bank* was closed", '
+            "or name it with --word."
+        )
+    spans = occurrences(sentence, word, language)
+    if len(spans) != 1:
+        problem = f"occurs {len(spans)} times" if spans else "is not"
+        raise GlossatorError(
+            f"'{word}' {problem} in the sentence. Put asterisks around the word you mean, "
+            'as in "The *bank* was closed".'
+        )
+    return Use.at(sentence, *spans[0], word)
+
+
+def _marked_use(sentence: str, mark: re.Match[str], lemma: str | None) -> Use:
+    """Marks move to the edges of words: `*bank*s` marks `banks`, and `*bank.*` marks `bank`."""
+    start, end = mark.start(), mark.start() + len(mark[1])
+    plain = sentence[:start] + mark[1] + sentence[mark.end() :]
+    words = [w.span() for w in WORD.finditer(plain) if w.end() > start and w.start() < end]
+    return Use.at(plain, words[0][0], words[-1][1], lemma)

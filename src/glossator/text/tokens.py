@@ -1,0 +1,30 @@
+"""One definition of a word and of a sentence, for every space-separated script."""
+
+import unicodedata
+
+import regex
+
+# Marks carry accents and Indic vowels. Joiners and soft hyphens sit inside words.
+WORD = regex.compile(r"[\p{L}\p{M}\p{N}\u200c\u200d\u00ad]+")
+NON_SPACE = regex.compile(r"[^\s\x1c-\x1f]+")
+
+_SENTENCE_END = regex.compile(
+    r"""[.!?…։؟۔।॥።]
+        (?<!\b(?:\p{Lu}|Mrs?|Ms|Dr|St|Sra?|Mme|Prof|No|vs|e\.g|i\.e)\.)  # initials and titles
+        ["'”’»)\]]{0,3}\K[ \t]++(?!\p{Ll})""",
+    regex.VERBOSE,
+)
+
+
+def normalise(text: str) -> str:
+    """Lower case with composed accents: the form in which words are stored and looked up."""
+    return unicodedata.normalize("NFC", text.replace("\u00ad", "").lower())
+
+
+def tokenize(text: str) -> list[str]:
+    return WORD.findall(normalise(text))
+
+
+def break_sentences(text: str) -> str:
+    """The text with each sentence on a line of its own."""
+    return _SENTENCE_END.sub("\n", text)

@@ -1,0 +1,1 @@
+"""Static word vectors: counting, weighting, SVD, skip-gram and lookup."""
