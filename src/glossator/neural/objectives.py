@@ -1,0 +1,100 @@
+"""CAMF's two losses: generating a gloss from its vectors, and mending a corrupted gloss."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from glossator.neural.decoder import Decoder
+from glossator.neural.tokenizer import END, FIRST_PIECE, MASK, PAD, START
+
+_CPU_ROWS = 256
+
+
+class _ReadoutLoss(torch.autograd.Function):
+    """Summed, smoothed cross-entropy straight from the states.
+
+    The gradient is worked out with the loss, a few rows at a time, so the
+    tokens × vocabulary logits never leave the cache.
+    """
+
+    @staticmethod
+    def forward(
+        context: Any, states: Tensor, table: Tensor, bias: Tensor, targets: Tensor, smoothing: float
+    ) -> Tensor:
+        gradients = torch.empty_like(states), torch.zeros_like(table), torch.zeros_like(bias)
+        loss = table.new_zeros(())
+        at_once = _CPU_ROWS if states.device.type == "cpu" else 16 * _CPU_ROWS
+        for start in range(0, len(states), at_once):
+            rows, right = states[start : start + at_once], targets[start : start + at_once, None]
+            scores = torch.nn.functional.linear(rows, table, bias).log_softmax(-1, torch.float32)
+            loss -= (1 - smoothing) * scores.gather(1, right).sum()
+            loss -= smoothing / len(table) * scores.sum()
+            if not context.needs_input_grad[0]:
+                continue
+            errors = scores.exp_().sub_(smoothing / len(table))
+            errors.scatter_add_(1, right, errors.new_full(right.shape, smoothing - 1))
+            gradients[0][start : start + at_once] = errors @ table
+            gradients[1].add_(errors.T @ rows)
+            gradients[2].add_(errors.sum(0))
+        context.gradients = gradients
+        return loss
+
+    @staticmethod
+    def backward(context: Any, scale: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+        return *(gradient.mul_(scale) for gradient in context.gradients), None, None
+
+
+def readout_loss(decoder: Decoder, states: Tensor, targets: Tensor, smoothing: float) -> Tensor:
+    return _ReadoutLoss.apply(states, decoder.tokens, decoder.token_bias, targets, smoothing)
+
+
+def generation_loss(
+    decoder: Decoder, glosses: Tensor, vectors: dict[str, Tensor], smoothing: float
+) -> Tensor:
+    """Equation 2, summed. Each row of `glosses` is its pieces, END and padding."""
+    inputs = torch.cat([torch.full_like(glosses[:, :1], START), glosses[:, :-1]], 1)
+    states = decoder(inputs, decoder.remember(vectors))
+    real = glosses != PAD
+    return readout_loss(decoder, states[real], glosses[real], smoothing)
+
+
+def corrupt(glosses: Tensor, rate: float, vocabulary: int) -> tuple[Tensor, Tensor]:
+    """BERT's scheme: of the chosen pieces 80% are blanked, 10% swapped and 10% left."""
+    draw = torch.rand(glosses.shape, device=glosses.device)
+    chosen = (draw < rate) & (glosses != PAD) & (glosses != END)
+    swapped = torch.randint_like(glosses, FIRST_PIECE, vocabulary)
+    corrupted = torch.where(chosen & (draw < 0.9 * rate), swapped, glosses)
+    return corrupted.masked_fill(chosen & (draw < 0.8 * rate), MASK), chosen
+
+
+def reconstruction_loss(
+    decoder: Decoder, glosses: Tensor, corrupted: Tensor, chosen: Tensor, smoothing: float
+) -> Tensor:
+    """Equation 5 at the chosen pieces, summed: unshifted, causal, and with a zero memory."""
+    return readout_loss(decoder, decoder(corrupted, None)[chosen], glosses[chosen], smoothing)
+
+
+def drop_sources(vectors: dict[str, Tensor], rate: float) -> dict[str, Tensor]:
+    """Hides whole sources at random. `context.topic` and `context.near` are one source."""
+    kept: dict[str, Tensor] = {}
+    dropped = {}
+    for name, vector in vectors.items():
+        source = name.partition(".")[0]
+        if source not in kept:
+            kept[source] = torch.rand(len(vector), 1, device=vector.device) >= rate
+        dropped[name] = vector * kept[source]
+    return dropped
+
+
+def camf_loss(decoder: Decoder, glosses: Tensor, vectors: dict[str, Tensor]) -> Tensor:
+    """Equation 6, summed. The caller divides both terms by the same number of tokens."""
+    settings = decoder.settings
+    if settings.source_dropout:
+        vectors = drop_sources(vectors, settings.source_dropout)
+    loss = generation_loss(decoder, glosses, vectors, settings.smoothing)
+    if settings.reconstruction:
+        corrupted, chosen = corrupt(glosses, settings.corruption, len(decoder.tokens))
+        mending = reconstruction_loss(decoder, glosses, corrupted, chosen, settings.smoothing)
+        loss = loss + settings.reconstruction * mending
+    return loss

@@ -1,0 +1,124 @@
+"""Batched beam search with a KV cache, over one decoder or an ensemble."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from glossator.neural.decoder import Cache, Decoder
+from glossator.neural.tokenizer import END, MASK, PAD, START
+
+NEVER = float("-inf")
+_ANY = -1
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    tokens: list[int]
+    score: float
+    """The mean log-probability of its tokens, END included."""
+
+
+def _phrase_table(banned: Sequence[Sequence[Sequence[int]]], device: torch.device) -> Tensor:
+    """[entries, phrases, tokens], aligned right. Fillers ban PAD, which is banned anyway."""
+    count = max(map(len, banned))
+    length = max((len(phrase) for phrases in banned for phrase in phrases), default=1)
+    rows = [
+        [
+            [_ANY] * (length - len(p)) + list(p)
+            for p in [*phrases, *[[PAD]] * (count - len(phrases))]
+        ]
+        for phrases in banned
+    ]
+    return torch.tensor(rows, dtype=torch.long, device=device).view(len(banned), count, length)
+
+
+def _block_phrases(scores: Tensor, history: Tensor, phrases: Tensor) -> None:
+    lead = phrases.shape[-1] - 1
+    recent = torch.nn.functional.pad(history, (lead, 0))[..., history.shape[-1] :]
+    heads = phrases[:, None, :, :-1]
+    begun = ((heads == recent[:, :, None]) | (heads == _ANY)).all(-1)
+    scores.scatter_(2, torch.where(begun, phrases[:, None, :, -1], PAD), NEVER)
+
+
+def _block_repeats(scores: Tensor, history: Tensor) -> None:
+    """No pair of pieces twice in a gloss, and no piece twice running."""
+    last = history[..., -1:]
+    scores.scatter_(2, torch.where(history[..., :-1] == last, history[..., 1:], PAD), NEVER)
+    scores.scatter_(2, last, NEVER)
+
+
+@torch.inference_mode()
+def beam_search(
+    decoders: Sequence[Decoder],
+    vectors: dict[str, Tensor],
+    beam: int,
+    max_tokens: int,
+    block_repeats: bool = False,
+    banned: Sequence[Sequence[Sequence[int]]] | None = None,
+) -> list[list[Hypothesis]]:
+    """Each entry's hypotheses, best first. Members' logits are averaged at each step.
+
+    A hypothesis that has ended keeps its place and its score. Once all of an entry's
+    have, they are ranked by score over length. `banned` lists phrases for each entry.
+    """
+    memories = [decoder.remember(vectors) for decoder in decoders]
+    device = decoders[0].tokens.device
+    entries = rows = torch.arange(len(memories[0].visible), device=device)
+    phrases = _phrase_table(banned or [[]] * len(entries), device)
+    history = torch.full((len(entries), 1, 1), START, device=device)
+    totals = torch.zeros(len(entries), 1, device=device)
+    caches: Sequence[Cache | None] = [None] * len(decoders)
+    results: list[list[Hypothesis]] = [[] for _ in entries]
+
+    for step in range(max_tokens + 1):
+        caches = [decoder.advance(c, rows) for decoder, c in zip(decoders, caches, strict=True)]
+        last = history[..., -1]
+        ended = (last == END) | (last == PAD)
+        logits = [
+            decoder.logits(decoder(last.view(-1, 1), memory, cache))
+            for decoder, memory, cache in zip(decoders, memories, caches, strict=True)
+        ]
+        mean = logits[0] if len(logits) == 1 else torch.stack(logits).mean(0)
+        scores = mean.log_softmax(-1).view(*last.shape, -1)
+        scores[..., [PAD, START, MASK] if step else [PAD, START, MASK, END]] = NEVER
+        _block_phrases(scores, history, phrases)
+        if block_repeats:
+            _block_repeats(scores, history)
+        if step == max_tokens:
+            scores[..., END + 1 :] = NEVER
+        scores[ended] = NEVER
+        scores[..., PAD].masked_fill_(ended, 0.0)
+
+        best, tokens = scores.topk(min(beam, scores.shape[-1]))
+        totals, picks = (best + totals[..., None]).flatten(1).topk(min(beam, best[0].numel()))
+        tokens = tokens.flatten(1).gather(1, picks).masked_fill(totals == NEVER, PAD)
+        rows = (
+            picks // best.shape[-1]
+            + last.shape[1] * torch.arange(len(last), device=device)[:, None]
+        )
+        history = torch.cat([history.flatten(0, 1)[rows], tokens[..., None]], -1)
+
+        done = ((tokens == END) | (tokens == PAD)).all(1)
+        if done.any():
+            finished = entries[done].tolist(), history[done].tolist(), totals[done].tolist()
+            for entry, glosses, sums in zip(*finished, strict=True):
+                results[entry] = _ranked(glosses, sums)
+            if done.all():
+                break
+            entries, history, totals, rows, phrases = (
+                state[~done] for state in (entries, history, totals, rows, phrases)
+            )
+            memories = [memory.select(~done) for memory in memories]
+        rows = rows.flatten()
+    return results
+
+
+def _ranked(glosses: list[list[int]], totals: list[float]) -> list[Hypothesis]:
+    found = [
+        Hypothesis(gloss[1 : gloss.index(END)], total / gloss.index(END))
+        for gloss, total in zip(glosses, totals, strict=True)
+        if total > NEVER
+    ]
+    return sorted(found, key=lambda hypothesis: -hypothesis.score)

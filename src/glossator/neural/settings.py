@@ -1,0 +1,91 @@
+"""What `train` can be told. Imports no torch."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Count = Annotated[int, Meta(ge=1)]
+Rate = Annotated[float, Meta(ge=0, lt=1)]
+Positive = Annotated[float, Meta(gt=0, le=1e6)]
+
+
+class TrainSettings(Struct, frozen=True):
+    # What the decoder reads. No names means every source that the data has.
+    sources: tuple[str, ...] = ()
+    attention: str = "heads"
+    # The network
+    layers: Annotated[int, Meta(ge=1, le=48)] = 3
+    heads: Count = 4
+    width: Annotated[int, Meta(ge=2, le=4096, multiple_of=2)] = 256
+    feed_forward: Annotated[int, Meta(ge=1, le=16384)] = 1024
+    vocabulary: Annotated[int, Meta(ge=300, le=200_000)] = 6000
+    max_tokens: Annotated[int, Meta(ge=2, le=512)] = 50
+    norm: Literal["pre", "post"] = "pre"
+    project: bool = True
+    warm_start: bool = True
+    # The objectives
+    dropout: Rate = 0.1
+    source_dropout: Rate = 0.15
+    smoothing: Rate = 0.1
+    reconstruction: Annotated[float, Meta(ge=0, le=100)] = 0.0
+    corruption: Rate = 0.2
+    # The optimiser
+    batch: Annotated[int, Meta(ge=1, le=65536)] = 64
+    schedule: Literal["linear", "noam"] = "linear"
+    learning_rate: Positive = 2e-3
+    initial_rate: Rate = 1e-7
+    minimum_rate: Rate = 1e-9
+    warmup: Count = 200
+    beta1: Rate = 0.9
+    beta2: Rate = 0.98
+    epsilon: Positive = 1e-9
+    weight_decay: Rate = 0.05
+    clip: Positive = 1.0
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    # When to stop, and which weights to keep
+    steps: Count | None = None
+    minutes: Positive | None = None
+    epochs: Count = 10
+    patience: Count | None = None
+    select: Literal["loss", "bleu+moverscore", "last"] = "loss"
+    seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+    # Search
+    beam: Annotated[int, Meta(ge=1, le=100)] = 5
+    block_repeats: bool = True
+    block_headword: bool = True
+
+    def __post_init__(self) -> None:
+        if self.width % self.heads:
+            raise ValueError(f"width ({self.width}) must be a multiple of heads ({self.heads})")
+        if self.steps and self.minutes:
+            raise ValueError("give steps or minutes, not both")
+
+
+PRESETS = {
+    "default": TrainSettings(),
+    "paper": TrainSettings(
+        attention="syn-sum-3",
+        layers=3,
+        heads=8,
+        vocabulary=10_000,
+        norm="post",
+        project=False,
+        warm_start=False,
+        dropout=0.3,
+        source_dropout=0.0,
+        smoothing=0.1,
+        reconstruction=1.0,
+        corruption=0.2,
+        batch=128,
+        schedule="noam",
+        learning_rate=1e-3,
+        warmup=4000,
+        weight_decay=0.0,
+        clip=0.1,
+        epochs=500,
+        patience=5,
+        select="bleu+moverscore",
+        block_repeats=False,
+        block_headword=False,
+    ),
+}
