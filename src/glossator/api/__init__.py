@@ -1,0 +1,1 @@
+"""The public functions: they take paths and plain values, and call the layers below."""

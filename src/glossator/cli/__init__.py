@@ -1,0 +1,88 @@
+"""The command line: the only code that prints or exits."""
+
+import gc
+import logging
+import signal
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from glossator.cli import defining, evaluating, training, vectors
+from glossator.cli.output import note
+from glossator.errors import GlossatorError, GlossatorWarning
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    defining.define,
+    vectors.attend,
+    vectors.neighbors,
+    vectors.embed,
+    vectors.convert,
+    training.train,
+    training.curves,
+    training.generate,
+    evaluating.score,
+    evaluating.pack,
+):
+    app.command()(command)
+app.add_typer(evaluating.evaluate, name="evaluate")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib import metadata
+
+        print(metadata.version("glossator"))
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Says in plain words what a word means in a sentence, and what a word vector encodes."""
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+def run(arguments: list[str] | None = None) -> None:
+    """Runs one command and exits. A user's mistake becomes one line on standard error."""
+    log = logging.getLogger("glossator")
+    log.handlers, log.propagate = [_Notes()], False
+    log.setLevel(logging.INFO)
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", GlossatorWarning)
+        warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
+        try:
+            app(arguments, prog_name="glossator")
+        except GlossatorError as error:
+            note(f"Error: {error}")
+        except OSError as error:
+            note(f"Error: {error.filename or 'A file'}: {error.strerror or error}.")
+        except MemoryError:
+            note("Error: Out of memory. Try a higher --min-count, or a smaller --dim or --batch.")
+    sys.exit(1)
+
+
+def main() -> None:
+    # Importing PyTorch makes so many objects that collecting among them slows every start.
+    gc.set_threshold(200_000)
+    # Unwinding removes half-written drafts.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    try:
+        run()
+    finally:
+        gc.freeze()

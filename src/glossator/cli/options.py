@@ -1,0 +1,27 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on standard output.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output if it exists.")]
+Encoding = Annotated[str, Option(help="The encoding of the input files.")]
+Preset = Annotated[str, Option(help="default, or paper for the published settings.")]
+Word = Annotated[str | None, Option(help="The target, if it is not marked with *asterisks*.")]
+Method = Annotated[
+    str, Option(help="heads, heads-equal, heads-no-association, bow, or one like syn-sum-3.")
+]
+VectorsPath = Annotated[
+    Path | None,
+    Option(help="A vectors folder, a model folder or a vector file.", show_default="bundled"),
+]
+Models = Annotated[
+    list[Path] | None,
+    Option(help="A model folder. Repeat it for an ensemble.", show_default="bundled"),
+]
+OwnVectors = Annotated[
+    Path | None, Option(help="The model's own vectors, if they are kept outside its folder.")
+]
+Language = Annotated[str | None, Option(help="A code such as en or es, to find inflected words.")]

@@ -1,0 +1,102 @@
+"""Results on standard output; notes and progress on standard error."""
+
+import dataclasses
+import json
+import os
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from glossator.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+    from glossator.lexicon.attending import AttendedWord
+
+_LOG_SECONDS = 30
+
+
+def printable(text: str) -> str:
+    """Users' text must not drive the terminal. Offsets into it stay valid."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text)
+
+
+def note(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def print_json(result: Any) -> None:
+    print(json.dumps(result, default=dataclasses.asdict, allow_nan=False))
+
+
+def show(*renderables: Any) -> None:
+    from rich.console import Console
+
+    # A pipe has no width to fit, and a cut number is a wrong one.
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 10_000
+    for item in renderables:
+        console.print(printable(item) if isinstance(item, str) else item)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Any:
+    from rich.table import Table
+
+    result = Table(box=None, pad_edge=False, show_header=any(headings))
+    for heading in headings:
+        result.add_column(printable(heading), overflow="fold")
+    for row in rows:
+        result.add_row(*map(printable, row))
+    return result
+
+
+def highlighted(sentence: str, start: int, word: str, attention: list["AttendedWord"]) -> "Text":
+    """The target underlined, and each attended word the brighter the heavier it is."""
+    from rich.text import Text
+
+    text = Text(printable(sentence))
+    text.stylize("bold underline", start, start + len(word))
+    for attended in attention:
+        if (strength := attended.weight / attention[0].weight) > 0.2:
+            style = f"black on rgb(255,{250 - int(70 * strength)},{220 - int(220 * strength)})"
+            text.stylize(style, attended.start, attended.end)
+    return text
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """Bars on a terminal, and a line now and then in a log."""
+    if os.environ.get("RANK", "0") != "0":
+        yield silent
+    elif not sys.stderr.isatty():
+        yield _logged_progress()
+    else:
+        from rich.console import Console
+        from rich.progress import Progress as Bars
+
+        with Bars(console=Console(stderr=True), redirect_stdout=False, transient=True) as bars:
+            tasks = {}
+
+            def report(stage: str, done: float, total: float) -> None:
+                if stage not in tasks:
+                    tasks[stage] = bars.add_task(stage)
+                bars.update(tasks[stage], completed=done, total=total)
+
+            yield report
+
+
+def _logged_progress() -> Progress:
+    last = time.monotonic()
+
+    def report(stage: str, done: float, total: float) -> None:
+        nonlocal last
+        if time.monotonic() - last > _LOG_SECONDS:
+            last = time.monotonic()
+            note(f"{stage}: {done:,} of {total:,}")
+
+    return report

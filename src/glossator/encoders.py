@@ -1,0 +1,81 @@
+"""Pretrained Hugging Face encoders, for two metrics and as an optional source."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+import torch
+
+from glossator.errors import GlossatorError, missing_extra
+from glossator.text.target import Use
+
+_TOKENS_AT_ONCE = 2048
+_CONTEXT_CHARACTERS = 400
+
+
+class Encoder:
+    def __init__(self, name: str) -> None:
+        try:
+            import transformers
+        except ImportError:
+            raise missing_extra(f"The encoder {name}", "transformers") from None
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        try:
+            self.tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+            self.network = transformers.AutoModel.from_pretrained(name).eval()
+        except (OSError, ValueError) as error:
+            reason = str(error).partition("\n")[0]
+            raise GlossatorError(f"The encoder {name} could not be loaded: {reason}") from None
+        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.network.to(self.device)
+
+    @cached_property
+    def digest(self) -> str:
+        hasher = hashlib.sha256()
+        for name, weights in self.network.named_parameters():
+            if "pooler" not in name:  # unused, and random where a checkpoint lacks it
+                hasher.update(weights.detach().float().cpu().numpy().tobytes())
+        return hasher.hexdigest()
+
+    def states(self, texts: Sequence[str]) -> Iterator[tuple[int, Any, np.ndarray]]:
+        """Each text's index, encoding and last-layer vectors, shortest first."""
+        limit = min(self.tokenizer.model_max_length, 512)
+        encodings = self.tokenizer(list(texts), truncation=True, max_length=limit).encodings
+        waiting = sorted(range(len(texts)), key=lambda index: -len(encodings[index]))
+        while waiting:
+            batch = [waiting.pop()]
+            while waiting and (len(batch) + 1) * len(encodings[waiting[-1]]) <= _TOKENS_AT_ONCE:
+                batch.append(waiting.pop())
+            ids = [{"input_ids": encodings[index].ids} for index in batch]
+            inputs = self.tokenizer.pad(ids, return_tensors="pt", padding_side="right")
+            with torch.inference_mode():
+                last = self.network(**inputs.to(self.device)).last_hidden_state.float().cpu()
+            for index, rows in zip(batch, last.numpy(), strict=True):
+                yield index, encodings[index], rows[: len(encodings[index])]
+
+    def of_texts(self, texts: Sequence[str]) -> np.ndarray:
+        vectors = np.zeros((len(texts), self.network.config.hidden_size), np.float32)
+        for index, _, rows in self.states(texts):
+            vectors[index] = rows.mean(axis=0)
+        return vectors
+
+    def of_targets(self, uses: Sequence[Use]) -> np.ndarray:
+        """The mean over the pieces of each target."""
+        befores = [use.before[-_CONTEXT_CHARACTERS:] for use in uses]
+        texts = [b + use.target + use.after for b, use in zip(befores, uses, strict=True)]
+        vectors = np.zeros((len(uses), self.network.config.hidden_size), np.float32)
+        for index, encoding, rows in self.states(texts):
+            start = len(befores[index])
+            end = start + len(uses[index].target)
+            inside = [first < end and last > start for first, last in encoding.offsets]
+            if any(inside):
+                vectors[index] = rows[inside].mean(axis=0)
+        return vectors
+
+
+@lru_cache(maxsize=3)
+def load_encoder(name: str) -> Encoder:
+    return Encoder(name)

@@ -1,0 +1,1 @@
+"""Benchmarks for vectors and attention, and scores and controls for glosses."""

@@ -1,0 +1,1 @@
+"""Scores for glosses and vectors, and intervals for any mean."""

@@ -1,0 +1,57 @@
+"""From queries to glosses."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from glossator.neural.batches import take
+from glossator.neural.search import beam_search
+from glossator.pipeline.model import Model
+from glossator.sources import Query, Slots, gather
+
+_ROWS_AT_ONCE = 480
+
+Candidates = list[tuple[str, float]]
+"""Glosses, best first, each with the geometric mean of its tokens' probabilities."""
+
+
+def _headword_phrases(model: Model, query: Query) -> list[list[int]]:
+    words = {query.word, query.use.target if query.use else ""}
+    # `a` and `to` are headwords too, and no gloss could do without them.
+    forms = {form for word in words if len(word) > 2 for form in (word.lower(), word.capitalize())}
+    return [model.tokenizer.encode(form).ids for form in sorted(forms)]
+
+
+def decode(
+    models: Sequence[Model], queries: Sequence[Query], slots: Slots, beam: int
+) -> Iterator[Candidates]:
+    first, settings = models[0], models[0].settings
+    size = max(_ROWS_AT_ONCE // beam, 1)
+    for start in range(0, len(queries), size):
+        batch = queries[start : start + size]
+        vectors = take(slots, np.arange(start, start + len(batch)), first.decoder.tokens.device)
+        results = beam_search(
+            [model.decoder for model in models],
+            vectors,
+            beam,
+            min(model.settings.max_tokens for model in models),
+            settings.block_repeats,
+            [_headword_phrases(first, q) for q in batch] if settings.block_headword else None,
+        )
+        for hypotheses in results:
+            texts: dict[str, float] = {}
+            for found in hypotheses:
+                texts.setdefault(
+                    first.tokenizer.decode(found.tokens).strip(), math.exp(found.score)
+                )
+            yield list(texts.items())
+
+
+def write_glosses(
+    models: Sequence[Model], queries: Sequence[Query], beam: int | None = None
+) -> Iterator[Candidates]:
+    beam = beam or models[0].settings.beam
+    for start in range(0, len(queries), 4 * _ROWS_AT_ONCE):
+        batch = queries[start : start + 4 * _ROWS_AT_ONCE]
+        yield from decode(models, batch, gather(models[0].sources, batch, models[0].spaces), beam)
