@@ -1,0 +1,33 @@
+"""Contextual vectors from raw sentences, against bert-base-uncased. Needs GLOSSATOR_DATA.
+
+Usage: python benchmarks/attention_speed.py VECTORS
+"""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+import glossator
+from glossator.encoders import load_encoder
+from glossator.formats.wic import read_wic
+
+DATA = Path(os.environ["GLOSSATOR_DATA"])
+BERT_USES = 256
+
+
+def rate(encode, items):
+    encode(items[:32])
+    start = time.perf_counter()
+    encode(items)
+    return len(items) / (time.perf_counter() - start)
+
+
+vectors, bert = glossator.load_vectors(sys.argv[1]), load_encoder("google-bert/bert-base-uncased")
+for name in ("wic/train/train.data.txt", "mcl-wic/dev.en-en.data"):
+    uses = [use for pair in read_wic(DATA / name) for use in (pair.first, pair.second)]
+    marked = [f"{use.before}*{use.target}*{use.after}" for use in uses if "*" not in use.sentence]
+    ours = rate(lambda sentences: glossator.contextual_vectors(sentences, vectors), marked)
+    # BERT runs in float32, in batches sorted by length, on an even sample.
+    theirs = rate(bert.of_targets, uses[:: len(uses) // BERT_USES])
+    print(f"{name}: {ours:,.0f} uses/s against {theirs:.1f}: {ours / theirs:.0f} times")

@@ -1,0 +1,115 @@
+import json
+import os
+import random
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import glossator
+from glossator import cli
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+TOPICS = {
+    "water": "river stream shore boat fish reed mud ferry",
+    "money": "cash loan coin debt credit wage price café",
+    "music": "song drum flute choir tune melody harp chord",
+}
+TINY = {"layers": 1, "width": 32, "heads": 2, "feed_forward": 64, "vocabulary": 400, "batch": 8}
+
+
+def toy_sentences(count=1500):
+    """Each sentence keeps to one topic, and `bank` belongs to two of them."""
+    chance = random.Random(0)
+    for _ in range(count):
+        topic = chance.choice(list(TOPICS))
+        words = TOPICS[topic].split() + ["bank"] * (topic != "music")
+        a, b, c, d = chance.sample(words, 4)
+        yield f"The {a} and the {b} near a {c} of {d}."
+
+
+def toy_entries():
+    entries = [
+        {
+            "word": word,
+            "pos": "noun",
+            "gloss": f"a thing of {topic}",
+            "example": f"the {word} and a {other}",
+        }
+        for topic, words in TOPICS.items()
+        for word in words.split()
+        for other in words.split()[:3]
+        if other != word
+    ]
+    for topic, gloss in (("water", "sloping land"), ("money", "a firm that lends")):
+        for other in TOPICS[topic].split():
+            entries.append(
+                {"word": "bank", "pos": "noun", "gloss": gloss, "example": f"the bank of {other}"}
+            )
+    return entries
+
+
+def write_lines(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not os.environ.get("GLOSSATOR_DATA"):
+        pytest.skip("GLOSSATOR_DATA is not set")
+    return Path(os.environ["GLOSSATOR_DATA"])
+
+
+@pytest.fixture(scope="session")
+def toy(tmp_path_factory):
+    """A folder with corpus.txt, train.jsonl, dev.jsonl and vectors."""
+    folder = tmp_path_factory.mktemp("toy")
+    (folder / "corpus.txt").write_text("\n".join(toy_sentences()), encoding="utf-8")
+    write_lines(folder / "train.jsonl", [e for e in toy_entries() if e["word"] != "harp"])
+    write_lines(folder / "dev.jsonl", [e for e in toy_entries() if e["word"] == "harp"])
+    glossator.embed(
+        folder / "corpus.txt", folder / "vectors", dim=12, paradigmatic="svd", weight="ppmi"
+    )
+    return folder
+
+
+@pytest.fixture(scope="session")
+def train_toy(toy):
+    def train(out, **overrides):
+        options = {"dev": toy / "dev.jsonl", "vectors": toy / "vectors", "steps": 4} | TINY
+        return glossator.train(toy / "train.jsonl", out, **options | overrides)
+
+    return train
+
+
+@pytest.fixture(scope="session")
+def toy_model(toy, train_toy):
+    train_toy(toy / "model", steps=250, learning_rate=1e-2, select="last", dropout=0.0)
+    return toy / "model"
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def command(capsys):
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            cli.run([str(argument) for argument in arguments])
+        return Outcome(stop.value.code or 0, *capsys.readouterr())
+
+    return run

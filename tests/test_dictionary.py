@@ -1,0 +1,115 @@
+import json
+
+import pytest
+
+from glossator import GlossatorError
+from glossator.formats.dictionary import Entry, read_dictionary
+from glossator.formats.tables import write_table
+
+ENTRIES = [
+    Entry("bank", 'land; by a river, "sloping"', "noun"),
+    Entry("café", '"small" eating place', "noun"),
+]
+CSV = 'word,pos,gloss\nbank,noun,"land; by a river, ""sloping"""\n'
+CSV += 'café,noun,"""small"" eating place"\n'
+TSV = (
+    'word\tpos\tgloss\nbank\tnoun\tland; by a river, "sloping"\ncafé\tnoun\t"small" eating place\n'
+)
+RECORDS = [{"word": e.word, "pos": e.pos, "gloss": e.gloss} for e in ENTRIES]
+LINES = "\n".join(map(json.dumps, RECORDS))
+FORMS = {
+    "clean.csv": CSV,
+    "excel.csv": "\ufeff" + CSV.replace("\n", "\r\n"),
+    "semicolons.csv": "sep=;\n" + CSV.replace(",pos,", ";pos;").replace(",noun,", ";noun;"),
+    "titled.csv": "My words, 2026,,\n,,\n" + CSV.replace("\ncafé", "\n,,\n\ncafé") + ",,\n",
+    "headings.csv": CSV.replace("word,pos,gloss", '"Word", Part of Speech ,DEFINITION').replace(
+        "noun", "N."
+    ),
+    "spanish.csv": CSV.replace("word,pos,gloss", "Palabra,Categoría,Definición"),
+    "margin.csv": "".join(f",{line},\n" for line in CSV.splitlines()),
+    "two-pages.csv": CSV.replace("\ncafé", "\nword,pos,gloss\ncafé"),
+    "wrapped.csv": CSV.replace("by a", "by\na"),
+    "decomposed.csv": CSV.replace("é", "e\u0301"),
+    "raw.tsv": TSV,
+    "excel.tsv": CSV.replace(",pos,", "\tpos\t").replace(",noun,", "\tnoun\t"),
+    "tabs.csv": TSV,
+    "lines.jsonl": "\ufeff" + LINES.replace("\n", "\r\n\r\n"),
+    "lines.json": LINES.replace('"word"', '"Word"').replace('"gloss"', '"Definition"'),
+    "list.json": json.dumps(RECORDS, indent=2),
+}
+
+
+def read(tmp_path, name, text, **options):
+    (tmp_path / name).write_bytes(text.encode())
+    return read_dictionary(tmp_path / name, **options)
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_a_dictionary_as_people_save_it_gives_the_same_entries(tmp_path, name):
+    assert read(tmp_path, name, FORMS[name]) == ENTRIES
+
+
+def test_a_lone_quote_in_tsv_swallows_no_rows(tmp_path):
+    entries = read(tmp_path, "d.tsv", 'word\tgloss\nquote\t" mark\ninch\t1"\n')
+    assert [entry.gloss for entry in entries] == ['" mark', '1"']
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("d.csv", " \n", "is empty"),
+        ("d.csv", "word,gloss\n", "holds no entries"),
+        ("d.csv", "bank,land\n", "no header row.*word,gloss"),
+        ("d.csv", "word,gloss\nbank,land, sloping\n", "line 2: 3 cells under 2"),
+        ("d.csv", "word,gloss,\nbank,land, sloping\n", "line 2: 3 cells under 2"),
+        ("d.csv", 'word,gloss\nbank,"land\ncat,pet\n', "line 2: a quoted cell"),
+        ("d.csv", "word,gloss\n\nbank,\n", "line 3: 'bank' has no gloss"),
+        ("d.csv", "word,gloss\n,land\n", "line 2: the entry has no word"),
+        ("d.csv", "word,meaning,definition\na,b,c\n", "could both be the gloss"),
+        ("d.csv", 'word;gloss;weight\na;b;"1,5"\n', "line 2: the weight '1,5'"),
+        ("d.jsonl", LINES + '\n{"word": ', "line 3"),
+        ("d.jsonl", '{"word": "a", "gloss": {"b": 1}}', "line 1: the gloss must be text"),
+        ("d.json", '[\n{"word": "a", "gloss": "b"},\n{]', "line 3"),
+        ("d.json", '[{"gloss": "b", "v": [1, 2]}, {"gloss": "b", "v": [1]}]', "entry 2: 'v' has 1"),
+        ("d.json", '[{"gloss": "b", "v": [1, null]}]', "entry 1: 'v' holds something"),
+        ("d.json", '[{"gloss": "b", "v": [null, 1]}]', "entry 1: 'v' holds something"),
+        pytest.param("d.json", "[" * 100_000, "d.json", id="nested"),
+        ("d.xlsx", "PK", "Save the sheet as CSV"),
+    ],
+)
+def test_a_malformed_dictionary_gets_the_place_and_the_cause(tmp_path, name, text, message):
+    with pytest.raises(GlossatorError, match=message):
+        read(tmp_path, name, text)
+
+
+def test_another_encoding_is_named_and_never_guessed(tmp_path):
+    (tmp_path / "d.csv").write_bytes(CSV.encode("utf-16"))
+    with pytest.raises(GlossatorError, match=r"d\.csv.*--encoding"):
+        read_dictionary(tmp_path / "d.csv")
+    assert read_dictionary(tmp_path / "d.csv", "utf-16") == ENTRIES
+
+
+def test_a_list_of_words_needs_no_gloss(tmp_path):
+    assert read(tmp_path, "w.csv", "Word\nbank\n", needs="word") == [Entry("bank")]
+
+
+def test_formulas_are_written_as_text_and_read_back(tmp_path):
+    write_table(tmp_path / "t.csv", [{"word": "-ism", "gloss": "=1+1"}])
+    assert "'-ism,'=1+1" in (tmp_path / "t.csv").read_text(encoding="utf-8")
+    assert read_dictionary(tmp_path / "t.csv") == [Entry("-ism", "=1+1")]
+
+
+def test_a_wordnet_folder_gives_senses_in_order_with_their_counts(tmp_path):
+    for name in ("verb", "adj", "adv"):
+        (tmp_path / f"index.{name}").touch()
+        (tmp_path / f"data.{name}").touch()
+    (tmp_path / "index.noun").write_text("  1 licence\nice_floe n 2 1 @ 2 1 00000002 00000001\n")
+    (tmp_path / "data.noun").write_text(
+        "00000001 17 n 01 ice_floe 0 000 | a cold dessert\n"
+        '00000002 17 n 02 raft 0 Ice_floe a 000 | floating ice; "a raft"; "on an ice floe"  \n'
+    )
+    (tmp_path / "cntlist.rev").write_text("ice_floe%1:17:10:: 1 4\n")
+    assert read_dictionary(tmp_path) == [
+        Entry("Ice floe", "floating ice", "noun", "on an ice floe", weight=5),
+        Entry("ice floe", "a cold dessert", "noun"),
+    ]
