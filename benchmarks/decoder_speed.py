@@ -67,7 +67,7 @@ flops = counter.get_total_flops() * np.mean(tokens) / tokens[0] / step
 square = torch.randn(2048, 2048, dtype=torch.bfloat16 if trainer.bfloat16 else torch.float32)
 peak = 2 * 2048**3 / seconds_each(lambda _: square @ square, 8)
 print(
-    f"  {flops / 1e9:.0f} GFLOP/s: {flops / peak:.0%} of the matrix-product peak of {peak / 1e9:.0f}"
+    f"  {flops / 1e9:.0f} GFLOP/s: {flops / peak:.0%} of a matrix-product peak of {peak / 1e9:.0f}"
 )
 
 decoder.eval().token_bias.data[END] = -1e4

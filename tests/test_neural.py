@@ -11,10 +11,10 @@ from torch.nn import functional as F
 from glossator.neural import objectives
 from glossator.neural.batches import Examples
 from glossator.neural.decoder import Decoder, dropout
+from glossator.neural.optimizers import learning_rate
 from glossator.neural.search import beam_search
 from glossator.neural.settings import PRESETS, TrainSettings
 from glossator.neural.tokenizer import END, FIRST_PIECE, MASK, PAD, START, train_tokenizer
-from glossator.neural.trainer import learning_rate
 
 SLOTS = {"a": 16, "b.one": 5, "b.two": 5}
 STYLES = [{}, {"norm": "post", "project": False}]
@@ -154,8 +154,9 @@ def test_cached_beams_have_the_scores_of_uncached_decoding(style, members):
             assert found.score == pytest.approx(chosen.mean().item(), abs=1e-4)
 
 
-def test_beam_one_is_greedy():
-    decoder, vectors = tiny_decoder(), some_vectors(6)
+@pytest.mark.parametrize("vocabulary", [12, 100, 700])
+def test_beam_one_is_greedy(vocabulary):
+    decoder, vectors = tiny_decoder(vocabulary), some_vectors(6)
     for entry, (found,) in enumerate(beam_search([decoder], vectors, beam=1, max_tokens=6)):
         tokens = []
         while len(tokens) < 6:
@@ -179,8 +180,8 @@ def test_banned_phrases_and_repeats_are_blocked():
         [decoder], some_vectors(3), 1, 4, banned=[[], [[4]], [[4, 4], [5, 4, 5]]]
     )
     assert [r[0].tokens for r in (free, no_four, no_pair)] == [[4] * 4, [5] * 4, [4, 5, 4, 6]]
-    (varied,) = beam_search([decoder], some_vectors(1), 1, 6, block_repeats=True)
-    assert varied[0].tokens == [4, 5, 4, 6, 4, 7]
+    (varied,) = beam_search([decoder], some_vectors(1), 1, 7, block_repeats=True)
+    assert varied[0].tokens == [4, 5, 4, 5, 6, 4, 5]
 
 
 TOKENIZER = train_tokenizer(["un café très chaud", "мой новый дом, мой"] * 3, 400)

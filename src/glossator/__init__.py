@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from glossator.errors import GlossatorError, GlossatorWarning
 
 if TYPE_CHECKING:
-    from glossator.api.arguments import load_vectors
+    from glossator.api.arguments import load_vectors, read_dictionary
     from glossator.api.benchmarks import evaluate_similarity, evaluate_sp10k, evaluate_wic
     from glossator.api.definer import Definer
     from glossator.api.models import generate, train
@@ -42,13 +42,14 @@ __all__ = [
     "neighbors",
     "pack",
     "plot_attention",
+    "read_dictionary",
     "score",
     "to_gensim",
     "train",
 ]
 
 _MODULES = {
-    "arguments": ["load_vectors"],
+    "arguments": ["load_vectors", "read_dictionary"],
     "benchmarks": ["evaluate_similarity", "evaluate_sp10k", "evaluate_wic"],
     "definer": ["Definer"],
     "models": ["generate", "train"],

@@ -1,7 +1,7 @@
 """Settings are frozen structs, built from a preset and overrides and checked in one place."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 
@@ -24,4 +24,13 @@ def resolve(presets: Mapping[str, S], preset: str, overrides: Mapping[str, Any])
     try:
         return msgspec.convert(values, type(base), strict=False)
     except msgspec.ValidationError as error:
-        raise GlossatorError(f"Bad setting: {str(error).replace('$.', '')}.") from None
+        reason, _, place = str(error).partition(" - at `$.")
+        if key := place.rstrip("`").partition("[")[0]:
+            reason = f"{key} cannot be {values[key]!r}. {_choices(type(base), key) or reason}"
+        raise GlossatorError(f"Bad setting: {reason}.") from None
+
+
+def _choices(struct: type, key: str) -> str:
+    hint = get_type_hints(struct)[key]
+    options = [get_args(part) for part in (hint, *get_args(hint)) if get_origin(part) is Literal]
+    return f"Choose from: {', '.join(options[0])}" if options else ""

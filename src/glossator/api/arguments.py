@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Union
 
 from glossator.errors import GlossatorError
+from glossator.formats import dictionary
 from glossator.text.target import Use, parse_use
 from glossator.vectors.exchange import from_keyed_vectors, open_vectors
 from glossator.vectors.space import Vectors
@@ -36,6 +37,11 @@ def load_vectors(source: VectorsLike = None, *, encoding: str = "utf-8") -> Vect
     if source is None or isinstance(source, str | os.PathLike):
         return open_vectors(BUNDLED if source is None else Path(source), encoding)
     return from_keyed_vectors(source)
+
+
+def read_dictionary(path: PathLike, *, encoding: str = "utf-8") -> list[dictionary.Entry]:
+    """The entries of any file or folder that `train` reads."""
+    return dictionary.read_dictionary(Path(path), encoding)
 
 
 def use_of(sentence: Sentence, language: str, place: str) -> Use:

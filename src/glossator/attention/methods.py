@@ -11,10 +11,10 @@ from glossator.attention.heads import HEAD_METHODS, Heads
 from glossator.attention.paper import BagOfWords, TopK
 from glossator.errors import GlossatorError
 from glossator.text.target import Use
-from glossator.vectors.space import Vectors, unit
+from glossator.vectors.space import Vectors
 
 Method = Heads | TopK | BagOfWords
-_USES_AT_ONCE = 2048
+_USES_AT_ONCE = 4096
 
 
 def method_named(name: str, vectors: Vectors) -> Method:
@@ -41,8 +41,11 @@ def contextual_vectors(uses: Sequence[Use], vectors: Vectors, method: Method) ->
     joined = np.zeros((0, 0), np.float32)
     for start in range(0, len(uses), _USES_AT_ONCE):
         readings = method.attend(Contexts(uses[start : start + _USES_AT_ONCE], vectors))
-        batch = np.hstack([unit(r.vectors) * np.float32(r.share**0.5) for r in readings])
+        edges = np.cumsum([reading.vectors.shape[1] for reading in readings])
         if not start:
-            joined = np.empty((len(uses), batch.shape[1]), np.float32)
-        joined[start : start + len(batch)] = batch
+            joined = np.empty((len(uses), edges[-1]), np.float32)
+        parts = np.hsplit(joined[start : start + _USES_AT_ONCE], edges[:-1])
+        for reading, part in zip(readings, parts, strict=True):
+            squares = np.maximum(np.vecdot(reading.vectors, reading.vectors), 1e-30)
+            np.multiply(reading.vectors, np.sqrt(reading.share / squares)[:, None], out=part)
     return joined

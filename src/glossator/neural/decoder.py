@@ -18,9 +18,11 @@ class Memory:
 
     layers: list[Tensor]  # each [2, entries, heads, slots, head width]
     visible: Tensor  # [entries, 1, 1, slots]
+    total: Tensor  # [entries, 1, width]
 
     def select(self, entries: Tensor) -> "Memory":
-        return Memory([pair[:, entries] for pair in self.layers], self.visible[entries])
+        layers = [pair[:, entries] for pair in self.layers]
+        return Memory(layers, self.visible[entries], self.total[entries])
 
 
 Cache = list[Tensor]
@@ -127,13 +129,16 @@ class Decoder(nn.Module):
         memory = torch.stack(slots, 1) * present[..., None]
         visible = present | ~present.any(1, keepdim=True)
         pairs = [cast(Layer, layer).keys_and_values(memory) for layer in self.layers]
-        return Memory(pairs, visible[:, None, None])
+        total = memory.sum(1, keepdim=True) / len(slots) ** 0.5
+        return Memory(pairs, visible[:, None, None], total)
 
     def forward(self, tokens: Tensor, memory: Memory | None, cache: Cache | None = None) -> Tensor:
         """The state after each token. With a cache from `advance`, give only the newest token."""
         first = 0 if cache is None else cache[0].shape[3] - 1
         x = F.embedding(tokens, self.tokens) * self.settings.width**0.5
         x = x + self.positions[first : first + tokens.shape[1]]
+        if memory is not None and self.settings.add_sources:
+            x = (x.view(len(memory.total), -1, x.shape[-1]) + memory.total).view(x.shape)
         x = dropout(x, self.settings.dropout * self.training)
         for depth, layer in enumerate(self.layers):
             x = layer(x, depth, memory, cache)

@@ -11,6 +11,7 @@ from glossator.neural.tokenizer import END, MASK, PAD, START
 
 NEVER = float("-inf")
 _ANY = -1
+_BLOCK = 64
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,25 @@ def _block_phrases(scores: Tensor, history: Tensor, phrases: Tensor) -> None:
 
 
 def _block_repeats(scores: Tensor, history: Tensor) -> None:
-    """No pair of pieces twice in a gloss, and no piece twice running."""
+    """No three pieces twice in a gloss, and no piece twice running."""
     last = history[..., -1:]
-    scores.scatter_(2, torch.where(history[..., :-1] == last, history[..., 1:], PAD), NEVER)
+    again = (history[..., :-2] == history[..., -2:-1]) & (history[..., 1:-1] == last)
+    scores.scatter_(2, torch.where(again, history[..., 2:], PAD), NEVER)
     scores.scatter_(2, last, NEVER)
+
+
+def _best(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """`topk` by way of the best blocks, since `amax` is vectorised and `topk` is not."""
+    blocks = scores.shape[-1] // _BLOCK
+    if blocks < count:
+        return scores.topk(min(count, scores.shape[-1]))
+    whole = blocks * _BLOCK
+    tops = scores[..., :whole].unflatten(-1, (blocks, _BLOCK)).amax(-1).topk(count).indices
+    tokens = torch.arange(scores.shape[-1], device=scores.device)
+    inside = (tops[..., None] * _BLOCK + tokens[:_BLOCK]).flatten(-2)
+    inside = torch.cat([inside, tokens[whole:].expand(*scores.shape[:-1], -1)], -1)
+    best, picks = scores.gather(-1, inside).topk(count)
+    return best, inside.gather(-1, picks)
 
 
 @torch.inference_mode()
@@ -81,17 +97,17 @@ def beam_search(
             for decoder, memory, cache in zip(decoders, memories, caches, strict=True)
         ]
         mean = logits[0] if len(logits) == 1 else torch.stack(logits).mean(0)
-        scores = mean.log_softmax(-1).view(*last.shape, -1)
+        scores = torch.log_softmax(mean, -1, out=mean).view(*last.shape, -1)
         scores[..., [PAD, START, MASK] if step else [PAD, START, MASK, END]] = NEVER
         _block_phrases(scores, history, phrases)
         if block_repeats:
             _block_repeats(scores, history)
         if step == max_tokens:
             scores[..., END + 1 :] = NEVER
-        scores[ended] = NEVER
-        scores[..., PAD].masked_fill_(ended, 0.0)
 
-        best, tokens = scores.topk(min(beam, scores.shape[-1]))
+        best, tokens = _best(scores, beam)
+        best[ended], tokens[ended] = NEVER, PAD
+        best[..., 0].masked_fill_(ended, 0.0)
         totals, picks = (best + totals[..., None]).flatten(1).topk(min(beam, best[0].numel()))
         tokens = tokens.flatten(1).gather(1, picks).masked_fill(totals == NEVER, PAD)
         rows = (

@@ -22,6 +22,7 @@ class TrainSettings(Struct, frozen=True):
     max_tokens: Annotated[int, Meta(ge=2, le=512)] = 50
     norm: Literal["pre", "post"] = "pre"
     project: bool = True
+    add_sources: bool = True
     warm_start: bool = True
     # The objectives
     dropout: Rate = 0.1
@@ -30,12 +31,13 @@ class TrainSettings(Struct, frozen=True):
     reconstruction: Annotated[float, Meta(ge=0, le=100)] = 0.0
     corruption: Rate = 0.2
     # The optimiser
-    batch: Annotated[int, Meta(ge=1, le=65536)] = 64
+    batch: Annotated[int, Meta(ge=1, le=65536)] = 128
+    optimizer: Literal["adam", "muon"] = "muon"
     schedule: Literal["linear", "noam"] = "linear"
-    learning_rate: Positive = 2e-3
+    learning_rate: Positive = 4e-3
     initial_rate: Rate = 1e-7
     minimum_rate: Rate = 1e-9
-    warmup: Count = 200
+    warmup: Count = 50
     beta1: Rate = 0.9
     beta2: Rate = 0.98
     epsilon: Positive = 1e-9
@@ -45,7 +47,7 @@ class TrainSettings(Struct, frozen=True):
     # When to stop, and which weights to keep
     steps: Count | None = None
     minutes: Positive | None = None
-    epochs: Count = 10
+    epochs: Count | None = None
     patience: Count | None = None
     select: Literal["loss", "bleu+moverscore", "last"] = "loss"
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
@@ -70,6 +72,7 @@ PRESETS = {
         vocabulary=10_000,
         norm="post",
         project=False,
+        add_sources=False,
         warm_start=False,
         dropout=0.3,
         source_dropout=0.0,
@@ -77,6 +80,7 @@ PRESETS = {
         reconstruction=1.0,
         corruption=0.2,
         batch=128,
+        optimizer="adam",
         schedule="noam",
         learning_rate=1e-3,
         warmup=4000,

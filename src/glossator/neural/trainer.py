@@ -16,6 +16,7 @@ from glossator.errors import GlossatorError
 from glossator.neural import hardware
 from glossator.neural.batches import Examples
 from glossator.neural.checkpoint import Point, Run, load_checkpoint, save_checkpoint
+from glossator.neural.optimizers import learning_rate, optimizers_for
 from glossator.neural.settings import TrainSettings
 from glossator.progress import Progress
 
@@ -28,16 +29,8 @@ log = logging.getLogger("glossator")
 
 CHECKPOINT_SECONDS = 60
 EVALUATIONS = 10
-
-
-def learning_rate(settings: TrainSettings, step: int, steps: int) -> float:
-    peak = settings.learning_rate
-    if settings.schedule == "linear":
-        warmup = min(settings.warmup, steps // 10 + 1)
-        return peak * min((step + 1) / warmup, (steps - step) / max(steps - warmup, 1), 1)
-    if step < settings.warmup:
-        return settings.initial_rate + (peak - settings.initial_rate) * step / settings.warmup
-    return max(peak * math.sqrt(settings.warmup / step), settings.minimum_rate)
+USUAL_EPOCHS = 5
+FEWEST_STEPS = 200
 
 
 class _Loss(nn.Module):
@@ -63,17 +56,7 @@ class Trainer:
         self.loss: nn.Module = _Loss(network, objective)
         if hardware.processes() > 1:
             self.loss = nn.parallel.DistributedDataParallel(self.loss, broadcast_buffers=False)
-        groups: list[dict[str, Any]] = [
-            {"params": [p for p in self.parameters if p.dim() > 1]},
-            {"params": [p for p in self.parameters if p.dim() <= 1], "weight_decay": 0.0},
-        ]
-        self.optimizer = torch.optim.AdamW(
-            groups,
-            betas=(settings.beta1, settings.beta2),
-            eps=settings.epsilon,
-            weight_decay=settings.weight_decay,
-            fused=True,
-        )
+        self.optimizers = optimizers_for(network, settings)
         self.per_epoch = examples.steps_per_epoch(settings.batch)
         self._epoch: tuple[int, list[list[np.ndarray]]] = (-1, [])
         self._best: dict[str, Tensor] = {}
@@ -93,23 +76,27 @@ class Trainer:
             loss = self.loss([self.examples.tensors(rows, self.device) for rows in shares])
         # The mean batch's tokens, not this one's: short glosses would otherwise count for more.
         usual = self.examples.lengths.mean() * sum(map(len, groups))
-        self.optimizer.zero_grad()
+        self.network.zero_grad()
         (loss * processes / usual).backward()
         if not nn.utils.clip_grad_norm_(self.parameters, settings.clip, foreach=True).isfinite():
             raise GlossatorError(
                 f"The loss is not a number at step {step + 1}. Any checkpoint is from before "
                 "that. Train again with a lower learning_rate."
             )
-        for group in self.optimizer.param_groups:
-            group["lr"] = rate
-        self.optimizer.step()
+        for optimizer in self.optimizers:
+            for group in optimizer.param_groups:
+                group["lr"] = rate
+            optimizer.step()
         return loss.item() / sum(int(self.examples.lengths[rows].sum()) for rows in shares)
 
     def plan(self, judge: Judge) -> int:
         """The number of steps. A budget in minutes is converted by timing a throwaway copy."""
         settings = self.settings
+        if settings.steps:
+            return settings.steps
         if not settings.minutes:
-            return settings.steps or settings.epochs * self.per_epoch
+            usual = max(USUAL_EPOCHS * self.per_epoch, FEWEST_STEPS)
+            return settings.epochs * self.per_epoch if settings.epochs else usual
         budget = 60 * settings.minutes
         trial = Trainer(copy.deepcopy(self.network), self.objective, self.examples, settings)
         trial.step(0, 0.0)
@@ -181,7 +168,10 @@ class Trainer:
 
     def _save(self, path: Path, run: Run) -> None:
         parts = {"now": self.network.state_dict(), "best": self._best}
-        parts |= {str(i): state for i, state in self.optimizer.state_dict()["state"].items()}
+        for number, optimizer in enumerate(self.optimizers):
+            parts |= {
+                f"{number}.{i}": state for i, state in optimizer.state_dict()["state"].items()
+            }
         tensors = {f"{part}/{k}": v for part, named in parts.items() for k, v in named.items()}
         if hardware.rank() == 0:
             save_checkpoint(path, run, tensors)
@@ -200,6 +190,7 @@ class Trainer:
             parts.setdefault(part, {})[name] = tensor
         self.network.load_state_dict(parts.pop("now"))
         self._best = parts.pop("best", {})
-        state = {int(index): named for index, named in parts.items()}
-        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state})
+        for number, optimizer in enumerate(self.optimizers):
+            state = {int(k[2:]): named for k, named in parts.items() if k.startswith(f"{number}.")}
+            optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
         return run

@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import partial
 
 from glossator.errors import GlossatorError
 from glossator.text.lemmas import is_form_of
 from glossator.text.tokens import WORD, normalise, tokenize
 
 LONGEST_SENTENCE = 100_000
+_nfc = partial(unicodedata.normalize, "NFC")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _MARKED = re.compile(r"(?<!\*)\*{1,2}([^*\s](?:[^*]*[^*\s])?)\*{1,2}")
 
 
@@ -23,9 +26,7 @@ class Use:
 
     @classmethod
     def at(cls, sentence: str, start: int, end: int, lemma: str | None = None) -> "Use":
-        parts = sentence[:start], sentence[start:end], sentence[end:]
-        before, target, after = (unicodedata.normalize("NFC", part) for part in parts)
-        return cls(before, target, after, lemma)
+        return cls(_nfc(sentence[:start]), _nfc(sentence[start:end]), _nfc(sentence[end:]), lemma)
 
     @property
     def sentence(self) -> str:
@@ -67,11 +68,11 @@ def parse_use(sentence: str, word: str | None = None, language: str = "en") -> U
         raise GlossatorError(
             f"The sentence has {len(sentence):,} characters; the limit is {LONGEST_SENTENCE:,}."
         )
-    if re.search("[\ud800-\udfff]", sentence + (word or "")):
+    if _SURROGATE.search(sentence + (word or "")):
         raise GlossatorError("The sentence is not valid Unicode. Set the terminal to UTF-8.")
     if not WORD.search(sentence):
         raise GlossatorError('The sentence holds no word. Give one like "The *bank* was closed".')
-    if word is None and len(sentence.split()) == 1 and "*" not in sentence:
+    if word is None and "*" not in sentence and len(sentence.split()) == 1:
         sentence = f"*{sentence.strip()}*"
     marks = [mark for mark in _MARKED.finditer(sentence) if WORD.search(mark[1])]
     if len(marks) > 1:
@@ -102,5 +103,9 @@ def _marked_use(sentence: str, mark: re.Match[str], lemma: str | None) -> Use:
     """Marks move to the edges of words: `*bank*s` marks `banks`, and `*bank.*` marks `bank`."""
     start, end = mark.start(), mark.start() + len(mark[1])
     plain = sentence[:start] + mark[1] + sentence[mark.end() :]
-    words = [w.span() for w in WORD.finditer(plain) if w.end() > start and w.start() < end]
-    return Use.at(plain, words[0][0], words[-1][1], lemma)
+    inside = list(WORD.finditer(plain, start, end))
+    start, end = inside[0].start(), inside[-1].end()
+    while start and WORD.match(plain[start - 1]):
+        start -= 1
+    rest = WORD.match(plain, end)
+    return Use.at(plain, start, rest.end() if rest else end, lemma)

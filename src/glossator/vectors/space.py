@@ -26,7 +26,7 @@ _ROWS_AT_ONCE = 16_384
 
 def unit(rows: np.ndarray) -> np.ndarray:
     """Rows scaled to length 1. A zero row stays zero."""
-    lengths = np.sqrt(np.einsum("...i,...i->...", rows, rows))[..., None]
+    lengths = np.sqrt(np.vecdot(rows, rows))[..., None]
     return rows / np.maximum(lengths, np.float32(1e-20))
 
 
@@ -98,11 +98,10 @@ class Vectors:
 
     def find(self, word: str) -> int:
         """The row of a word or of a phrase stored as one key, or UNKNOWN."""
+        if word in self.index:
+            return self.index[word]
         normal = normalise(word)
-        for key in (word, normal, normal.replace(" ", "_")):
-            if key in self.index:
-                return self.index[key]
-        return UNKNOWN
+        return self.index.get(normal, self.index.get(normal.replace(" ", "_"), UNKNOWN))
 
     def find_parts(self, phrase: str) -> list[int]:
         """The phrase's own row, or else the rows of its known words."""
@@ -133,8 +132,12 @@ class Vectors:
         if table not in self._centres:
             self._centres[table] = self._centre_and_scale(table)
         centre, scale = self._centres[table]
-        rows = unit(self.rows(table, ids))
-        return unit((rows - centre) * scale) * rows.any(axis=1, keepdims=True)
+        result = self.rows(table, ids)
+        for start in range(0, len(result), 256):  # pieces that stay in cache
+            rows = result[start : start + 256]
+            lengths = np.sqrt(np.vecdot(rows, rows))[:, None]
+            rows[:] = unit((rows - lengths * centre) * scale)
+        return result
 
     def _centre_and_scale(self, table: str) -> tuple[np.ndarray, np.ndarray]:
         """From an even sample, so that a large table is not read whole."""
@@ -148,17 +151,17 @@ class Vectors:
 
     def of_phrases(self, table: str, phrases: Sequence[str], centre: bool = True) -> np.ndarray:
         """The sum over each phrase's known words: zero where it has none."""
-        parts = [self.find_parts(phrase) for phrase in phrases]
+        numbers: dict[str, int] = {}
+        places = [numbers.setdefault(phrase, len(numbers)) for phrase in phrases]
+        parts = [self.find_parts(phrase) for phrase in numbers]
         ids = np.array([row for rows in parts for row in rows], np.intp)
         rows = self.centred(table, ids) if centre else self.rows(table, ids)
-        if all(len(rows) == 1 for rows in parts):
-            return rows
         sums = np.zeros((len(parts), rows.shape[1]), np.float32)
         lengths = np.array([len(rows) for rows in parts])
         starts = np.cumsum(lengths) - lengths
         for nth in range(lengths.max()):
             sums[lengths > nth] += rows[starts[lengths > nth] + nth]
-        return sums
+        return sums[places]
 
     def cosines(self, table: str, query: np.ndarray) -> np.ndarray:
         """The cosine of every word with `query`."""
