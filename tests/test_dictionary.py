@@ -113,3 +113,12 @@ def test_a_wordnet_folder_gives_senses_in_order_with_their_counts(tmp_path):
         Entry("Ice floe", "floating ice", "noun", "on an ice floe", weight=5),
         Entry("ice floe", "a cold dessert", "noun"),
     ]
+
+
+def test_embeddings_may_be_numbers_or_quoted_numbers(tmp_path):
+    line = '{"gloss": "g", "a": [0.5, 1], "b": ["0.5", "1"], "tags": ["old", "1900"]}'
+    (entry,) = read(tmp_path, "d.json", line)
+    assert {name: row.tolist() for name, row in entry.vectors.items()} == {
+        "a": [0.5, 1],
+        "b": [0.5, 1],
+    }

@@ -115,3 +115,12 @@ def test_sp10k_reads_each_relation_in_its_direction(tmp_path):
     result = glossator.evaluate_sp10k(tmp_path / "sp", vectors)
     assert len(result.sets) == 3
     assert all(found.spearman > 0.8 for found in result.sets.values())
+
+
+def test_a_pair_with_a_bad_score_is_never_dropped_in_silence(tmp_path):
+    (tmp_path / "p").write_text("a\tb\tn/a\nc\td\t2\n")
+    with pytest.warns(GlossatorWarning, match="line 1 has no score"):
+        assert read_scored_pairs(tmp_path / "p") == [("c", "d", 2)]
+    (tmp_path / "p").write_text("c\td\t2\na\tb\tn/a\n")
+    with pytest.raises(GlossatorError, match="line 2"):
+        read_scored_pairs(tmp_path / "p")

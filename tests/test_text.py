@@ -26,7 +26,7 @@ def test_tokens_keep_accents_however_they_are_composed(text, tokens):
 
 
 def test_sentences_end_at_stops_but_not_at_initials_or_abbreviations():
-    text = 'Dr. J. Reed paid 3.5 m, approx. half. "Why?" Она ушла… Да!'
+    text = 'Dr. J. Reed paid 3.5 m, approx. half.\u00a0"Why?" Она ушла… Да!'
     assert break_sentences(text).split("\n") == [
         "Dr. J. Reed paid 3.5 m, approx. half.",
         '"Why?"',

@@ -83,6 +83,7 @@ def test_a_key_that_binary_cannot_hold_is_refused(tmp_path):
         ("v.txt", TEXT + "emu 1 2", r"line 4 \('emu'\)"),
         ("v.txt", TEXT + "emu 0.5 2 3 4", r"line 4 \('emu'\)"),
         ("v.txt", "just some words\n", "not a vector file"),
+        ("v.txt", "0.1 0.2 0.3\n-0.4 0.5 0.6\n", "must be a key and its numbers"),
         ("v.txt", "", "holds no vectors"),
         ("v.txt", "a_l 1 2\na_r 1 3\nb_l 2 2\n", "lacks b_r"),
     ],

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch.nn.utils.rnn import pad_sequence
 
 from glossator.errors import GlossatorError, missing_extra
 from glossator.text.target import Use
@@ -49,10 +50,12 @@ class Encoder:
             batch = [waiting.pop()]
             while waiting and (len(batch) + 1) * len(encodings[waiting[-1]]) <= _TOKENS_AT_ONCE:
                 batch.append(waiting.pop())
-            ids = [{"input_ids": encodings[index].ids} for index in batch]
-            inputs = self.tokenizer.pad(ids, return_tensors="pt", padding_side="right")
+            # Padded here because some tokenizers have no padding token.
+            ids = [torch.tensor(encodings[index].ids, dtype=torch.long) for index in batch]
+            padded = pad_sequence(ids, batch_first=True, padding_value=-1).to(self.device)
             with torch.inference_mode():
-                last = self.network(**inputs.to(self.device)).last_hidden_state.float().cpu()
+                output = self.network(input_ids=padded.clamp(min=0), attention_mask=padded >= 0)
+            last = output.last_hidden_state.float().cpu()
             for index, rows in zip(batch, last.numpy(), strict=True):
                 yield index, encodings[index], rows[: len(encodings[index])]
 

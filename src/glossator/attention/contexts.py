@@ -29,7 +29,9 @@ class Contexts:
         self.targets = [space.known_form(use) for use in uses]
         sides = [tokenize(side) for use in uses for side in (use.before, use.after)]
         lengths = np.array([len(side) for side in sides]).reshape(-1, 2)
-        rows = np.fromiter(map(space.index.get, chain(*sides), repeat(UNKNOWN)), np.intp)
+        rows = np.fromiter(
+            map(space.index.get, chain.from_iterable(sides), repeat(UNKNOWN)), np.intp
+        )
         totals = lengths.sum(axis=1)
         owners = np.repeat(np.arange(self.size), totals)
         places = np.arange(len(rows)) - (np.cumsum(totals) - totals)[owners]
@@ -37,10 +39,9 @@ class Contexts:
         known = rows != UNKNOWN
         self.rows = rows[known]
         self.owners = owners[known]
+        # Each word's index among its use's context words, unknown ones included.
         self.places = places[known]
-        """Each word's index among its use's context words, unknown ones included."""
-        self.offsets = (offsets + (offsets >= 0))[known]
-        """-1 just before the target, 1 just after."""
+        self.offsets = (offsets + (offsets >= 0))[known]  # -1 just before the target, 1 just after
         self.starts = np.searchsorted(self.owners, np.arange(self.size + 1))
         # A table is read once for each distinct word, not once for each occurrence.
         self._distinct, self._indices = np.unique(self.rows, return_inverse=True)
@@ -57,7 +58,7 @@ class Contexts:
 
     def weighted_sums(self, weights: np.ndarray, name: str, centre: bool) -> np.ndarray:
         shape = self.size, len(self._distinct)
-        matrix = sparse.csr_array((weights, self._indices, self.starts), shape, np.float32, True)
+        matrix = sparse.csr_array((weights, self._indices, self.starts), shape, copy=True)
         matrix.eliminate_zeros()
         return matrix @ self.table(name, centre)
 

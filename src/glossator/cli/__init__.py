@@ -1,6 +1,7 @@
 """The command line: the only code that prints or exits."""
 
 import gc
+import io
 import logging
 import signal
 import sys
@@ -79,9 +80,11 @@ def run(arguments: list[str] | None = None) -> None:
 
 def main() -> None:
     # Importing PyTorch makes so many objects that collecting among them slows every start.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     # Unwinding removes half-written drafts.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         run()
     finally:

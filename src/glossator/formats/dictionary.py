@@ -1,6 +1,7 @@
 """Dictionaries: JSON Lines, CODWOE JSON, CSV, TSV, or a WordNet database folder."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ from glossator.text.target import LONGEST_SENTENCE
 from glossator.text.tokens import tokenize
 
 Needs = Literal["word", "gloss", "both"]
+_DECIMAL = re.compile(r"-?\d+\.\d+(?:e[-+]?\d+)?")
 _NAMES = {
     "word": "word words headword lemma term palabra término lema mot terme parola termine слово",
     "gloss": "gloss glosses definition definitions meaning definición definicion significado "
@@ -126,9 +128,14 @@ def _weight(value: Any, place: str) -> float:
     raise GlossatorError(f"{place}: the weight '{value}' is not a positive number such as 1.5.")
 
 
+def _is_number(item: object) -> bool:
+    """Some exporters quote their decimals."""
+    return type(item) in (int, float) or (isinstance(item, str) and bool(_DECIMAL.fullmatch(item)))
+
+
 def _vectors(record: dict[str, Any], place: str) -> Iterator[tuple[str, np.ndarray]]:
     for name, value in record.items():
-        if isinstance(value, list) and any(type(item) in (int, float) for item in value):
+        if isinstance(value, list) and not _field_of(name) and any(map(_is_number, value)):
             try:
                 with np.errstate(over="ignore"):
                     vector = np.array(value, np.float32)

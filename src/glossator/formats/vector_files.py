@@ -65,7 +65,8 @@ def _text(path: Path, encoding: str) -> Iterator[Block]:
         else:
             widths = [_trailing_numbers(line) for _, line in first]
             promised, width = None, max(widths, key=widths.count, default=1)
-        if not 0 < width <= MAX_WIDTH:
+        keyless = len(first) > 1 and all(re.match(r"\s*-?\d+\.\d+\S* ", row) for _, row in first)
+        if keyless or not 0 < width <= MAX_WIDTH:
             raise GlossatorError(
                 f"{path} is not a vector file: each line must be a key and its numbers, "
                 "with spaces between them and a decimal point."

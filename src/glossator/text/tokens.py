@@ -11,7 +11,7 @@ NON_SPACE = regex.compile(r"[^\s\x1c-\x1f]+")
 _SENTENCE_END = regex.compile(
     r"""[.!?…։؟۔।॥።]
         (?<!\b(?:\p{Lu}|Mrs?|Ms|Dr|St|Sra?|Mme|Prof|No|vs|e\.g|i\.e)\.)  # initials and titles
-        ["'”’»)\]]{0,3}\K[ \t]++(?!\p{Ll})""",
+        ["'”’»)\]]{0,3}\K[\p{Zs}\t]++(?!\p{Ll})""",
     regex.VERBOSE,
 )
 

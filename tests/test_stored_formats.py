@@ -1,0 +1,32 @@
+"""Folders written by earlier code must keep their meaning. Never regenerate a fixture."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import glossator
+from glossator import GlossatorError
+
+MODEL = Path(__file__).parent / "fixtures" / "model-v1"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "text", "score"),
+    [
+        ("the *banks* of the river", "sloping land", 0.6723),
+        ("a loan from the *bank*", "a firm that lends", 0.6982),
+        ("*drumming*", "a thing of music", 0.8999),
+    ],
+)
+def test_a_version_1_model_gives_its_old_answers(sentence, text, score):
+    gloss = glossator.Definer(MODEL).define(sentence, pos="noun").glosses[0]
+    assert (gloss.text, gloss.score) == (text, pytest.approx(score, abs=1e-3))
+
+
+def test_a_later_format_asks_for_an_upgrade(tmp_path):
+    manifest = shutil.copytree(MODEL, tmp_path / "model") / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
+    with pytest.raises(GlossatorError, match="newer glossator"):
+        glossator.Definer(tmp_path / "model")
