@@ -236,6 +236,13 @@ def test_entries_with_embeddings_train_on_those_alone(tmp_path):
         glossator.Definer(tmp_path / "m")
 
 
+def test_an_example_without_its_word_is_warned_of(toy_model, tmp_path):
+    path = write_lines(tmp_path / "in.jsonl", [{"word": "bank", "example": "only a river"}])
+    with pytest.warns(GlossatorWarning, match="not found in its example.*for bank"):
+        assert len(glossator.generate(path, model=toy_model)) == 1
+
+
+@pytest.mark.filterwarnings("error::glossator.GlossatorWarning")
 @pytest.mark.parametrize("language", ["en", "es", "fr", "it", "ru"])
 def test_the_real_codwoe_trial_files(data, tmp_path, language):
     path = data / "codwoe-trial" / f"{language}.trial.complete.json"

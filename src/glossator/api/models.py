@@ -105,7 +105,7 @@ def generate(
         paths_of(model or BUNDLED), None if vectors is None else load_vectors(vectors)
     )
     assembly.check_given(models[0].sources, asked, str(entries))
-    queries = assembly.queries_for(asked, models[0].language, str(entries))
+    queries = assembly.queries_for(asked, models[0].sources, models[0].language, str(entries))
     glosses: list[str] = []
     for found in write_glosses(models, queries, beam):
         glosses.append(found[0][0])

@@ -132,7 +132,7 @@ def _score_table(result: "Scores") -> Any:
         row.append(_span(result.intervals.get(metric), 4))
         for other in result.others.values():
             p = other.p_values.get(metric)
-            row.append("" if p is None else f"{other.scores[metric]:.4f} (p {p:.3f})")
+            row.append("" if p is None else f"{other.scores[metric]:.4f} (p {p:.4f})")
         rows.append(row)
     return table(["", "score", "95% interval", *result.others], rows)
 

@@ -68,15 +68,16 @@ def choose_sources(
     return [source for source in sources if source.name in (settings.sources or names)]
 
 
-def queries_for(entries: Sequence[Entry], language: str, name: str) -> list[Query]:
+def queries_for(
+    entries: Sequence[Entry], sources: Sequence[Source], language: str, name: str
+) -> list[Query]:
     queries = [Query.of(entry, language) for entry in entries]
-    lost = [
-        e.word for e, q in zip(entries, queries, strict=True) if e.word and e.example and not q.use
-    ]
-    if lost:
+    pairs = zip(entries, queries, strict=True)
+    lost = [entry.word for entry, query in pairs if entry.word and entry.example and not query.use]
+    if lost and any(isinstance(source, ContextSource | EncoderSource) for source in sources):
         warn(
-            f"{name}: {len(lost):,} examples do not hold their word and give no context "
-            f"({some_of(lost)}). Put *asterisks* around the word there."
+            f"{name}: the word is not found in its example, so there is no context, for "
+            f"{some_of(lost)}. Put *asterisks* around the word there."
         )
     return queries
 

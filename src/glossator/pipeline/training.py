@@ -117,7 +117,7 @@ def train_models(
     tokenizer = train_tokenizer((entry.gloss for entry in entries), settings.vocabulary)
 
     def prepare(part: list[Entry], name: str) -> tuple[list[Query], Examples]:
-        queries = assembly.queries_for(part, language, name)
+        queries = assembly.queries_for(part, sources, language, name)
         return queries, assembly.examples_of(
             part, queries, sources, spaces, tokenizer, settings.max_tokens, progress
         )
