@@ -1,3 +1,6 @@
+import os
+from unittest import mock
+
 import numpy as np
 import psutil
 import pytest
@@ -13,9 +16,9 @@ distributed = pytest.importorskip("distributed")
 
 @pytest.fixture(scope="module")
 def cluster():
-    with distributed.LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
-    ) as running:
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+    # Dask sets OMP_NUM_THREADS=1 in this process, which later tests' children would inherit.
+    with mock.patch.dict(os.environ), distributed.LocalCluster(n_workers=2, **options) as running:
         yield running
 
 
