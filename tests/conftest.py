@@ -18,6 +18,15 @@ TOPICS = {
     "money": "cash loan coin debt credit wage price café",
     "music": "song drum flute choir tune melody harp chord",
 }
+SHORE, LENDER = "the shore of a river or stream", "a firm for cash, credit and loan"
+GLOSSARY = f"""word,pos,gloss
+bank,noun,{SHORE}
+bank,noun,"{LENDER}"
+drum,noun,it beats out a song or tune
+drum,verb,to play a melody on one
+Ice-cream,noun,a cold sweet
+coracle,noun,a boat of reed
+"""
 TINY = {"layers": 1, "width": 32, "heads": 2, "feed_forward": 64, "vocabulary": 400, "batch": 8}
 
 
@@ -57,6 +66,14 @@ def write_lines(path, records):
     return path
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_surroundings(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GLOSSATOR_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("GLOSSATOR_DICTIONARY", raising=False)
+        yield
+
+
 @pytest.fixture(scope="session")
 def data():
     if not os.environ.get("GLOSSATOR_DATA"):
@@ -88,8 +105,21 @@ def train_toy(toy):
 
 @pytest.fixture(scope="session")
 def toy_model(toy, train_toy):
-    train_toy(toy / "model", steps=250, learning_rate=1e-2, select="last", dropout=0.0)
+    settings = {"learning_rate": 1e-2, "select": "last", "dropout": 0.0, "source_dropout": 0.02}
+    train_toy(toy / "model", steps=400, precision="float32", **settings)
     return toy / "model"
+
+
+@pytest.fixture(scope="session")
+def glossary(toy):
+    path = toy / "glossary.csv"
+    path.write_text(GLOSSARY, encoding="utf-8")
+    return path
+
+
+def refused(outcome, message):
+    assert (outcome.code, outcome.out) == (1, "")
+    assert message in outcome.err.splitlines()[-1]
 
 
 @dataclass

@@ -4,18 +4,13 @@ import subprocess
 import sys
 
 import pytest
-from conftest import TINY
+from conftest import TINY, refused
 
 import glossator
 
 
 def snapshot(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def refused(outcome, message):
-    assert (outcome.code, outcome.out) == (1, "")
-    assert message in outcome.err.splitlines()[-1]
 
 
 def test_the_chain_from_corpus_to_definition(command, toy, tmp_path):

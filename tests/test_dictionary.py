@@ -95,7 +95,7 @@ def test_a_list_of_words_needs_no_gloss(tmp_path):
 
 def test_formulas_are_written_as_text_and_read_back(tmp_path):
     write_table(tmp_path / "t.csv", [{"word": "-ism", "gloss": "=1+1"}])
-    assert "'-ism,'=1+1" in (tmp_path / "t.csv").read_text(encoding="utf-8")
+    assert '"\'-ism","\'=1+1"' in (tmp_path / "t.csv").read_text(encoding="utf-8")
     assert read_dictionary(tmp_path / "t.csv") == [Entry("-ism", "=1+1")]
 
 

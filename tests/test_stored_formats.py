@@ -1,6 +1,7 @@
 """Folders written by earlier code must keep their meaning. Never regenerate a fixture."""
 
 import json
+import math
 import shutil
 from pathlib import Path
 
@@ -8,6 +9,10 @@ import pytest
 
 import glossator
 from glossator import GlossatorError
+from glossator.pipeline.generation import write_glosses
+from glossator.pipeline.model import Model
+from glossator.sources import Query
+from glossator.text.target import parse_use
 
 MODEL = Path(__file__).parent / "fixtures" / "model-v1"
 
@@ -21,8 +26,11 @@ MODEL = Path(__file__).parent / "fixtures" / "model-v1"
     ],
 )
 def test_a_version_1_model_gives_its_old_answers(sentence, text, score):
-    gloss = glossator.Definer(MODEL).define(sentence, pos="noun").glosses[0]
-    assert (gloss.text, gloss.score) == (text, pytest.approx(score, abs=1e-3))
+    found = glossator.Definer(MODEL).define(sentence, pos="noun")
+    assert found.glosses[0].text == text
+    query = Query(found.lemma, "noun", parse_use(sentence))
+    best = next(write_glosses([Model.load(MODEL)], [query]))[0]
+    assert math.exp(best.log_probability / best.pieces) == pytest.approx(score, abs=1e-3)
 
 
 def test_a_later_format_asks_for_an_upgrade(tmp_path):

@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 import glossator
 from glossator import GlossatorError, GlossatorWarning
 from glossator.neural import checkpoint, trainer
-from glossator.pipeline import training
+from glossator.pipeline import runs, training
 from glossator.pipeline.generation import write_glosses
 from glossator.pipeline.model import Model
 from glossator.sources import Query
@@ -154,6 +154,7 @@ def test_two_processes_train_as_one_does(toy, train_toy, tmp_path):
         "source_dropout": 0.0,
         "select": "last",
         "epsilon": 1e-4,
+        "precision": "float32",
     }
     torchrun = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"]
     done = subprocess.run(
@@ -203,7 +204,7 @@ def test_an_ensemble_trains_in_one_call_and_refuses_strangers(toy, train_toy, tm
 def test_headwords_in_both_splits_are_warned_of_and_dev_can_be_held_out(toy, train_toy, tmp_path):
     with pytest.warns(GlossatorWarning, match="headwords are in both"):
         train_toy(tmp_path / "m", dev=toy / "train.jsonl")
-    entries, held = training.read_splits(toy / "train.jsonl", None, "utf-8")
+    entries, held = runs.read_splits(toy / "train.jsonl", None, "utf-8")
     assert held
     assert not {entry.word for entry in entries} & {entry.word for entry in held}
 

@@ -13,8 +13,11 @@ if TYPE_CHECKING:
     from glossator.api.arguments import load_vectors, read_dictionary
     from glossator.api.benchmarks import evaluate_similarity, evaluate_sp10k, evaluate_wic
     from glossator.api.definer import Definer
+    from glossator.api.drafter import Drafter, export_entries
+    from glossator.api.finder import Finder
     from glossator.api.models import generate, train
     from glossator.api.plots import curves, plot_attention
+    from glossator.api.probes import probe
     from glossator.api.scores import pack, score
     from glossator.api.vectors import (
         attend,
@@ -27,6 +30,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Definer",
+    "Drafter",
+    "Finder",
     "GlossatorError",
     "GlossatorWarning",
     "attend",
@@ -37,11 +42,13 @@ __all__ = [
     "evaluate_similarity",
     "evaluate_sp10k",
     "evaluate_wic",
+    "export_entries",
     "generate",
     "load_vectors",
     "neighbors",
     "pack",
     "plot_attention",
+    "probe",
     "read_dictionary",
     "score",
     "to_gensim",
@@ -52,8 +59,11 @@ _MODULES = {
     "arguments": ["load_vectors", "read_dictionary"],
     "benchmarks": ["evaluate_similarity", "evaluate_sp10k", "evaluate_wic"],
     "definer": ["Definer"],
+    "drafter": ["Drafter", "export_entries"],
+    "finder": ["Finder"],
     "models": ["generate", "train"],
     "plots": ["curves", "plot_attention"],
+    "probes": ["probe"],
     "scores": ["pack", "score"],
     "vectors": ["attend", "contextual_vectors", "convert", "embed", "neighbors", "to_gensim"],
 }

@@ -1,5 +1,6 @@
 """Our own folders: written whole or not at all, and checked against a manifest when read."""
 
+import glob
 import hashlib
 import json
 import os
@@ -9,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -20,6 +21,7 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 # Hashing a larger file on every open would mean reading it whole; its size is still checked.
 HASH_ON_OPEN_BYTES = 64 << 20
+T = TypeVar("T")
 _DTYPES = {"F32": "<f4", "I8": "i1", "I64": "<i8"}
 
 
@@ -101,7 +103,14 @@ def read_manifest(folder: Path, kind: str) -> Manifest:
     return manifest
 
 
-def _kind_of(folder: Path) -> str | None:
+def read_details(folder: Path, kind: str, type: type[T]) -> T:
+    try:
+        return msgspec.convert(read_manifest(folder, kind).details, type)
+    except msgspec.ValidationError as error:
+        raise GlossatorError(f"{folder} needs a newer glossator: {error}.") from None
+
+
+def kind_of(folder: Path) -> str | None:
     try:
         return msgspec.json.decode((folder / MANIFEST).read_bytes(), type=Manifest).kind
     except (OSError, msgspec.DecodeError):
@@ -111,7 +120,7 @@ def _kind_of(folder: Path) -> str | None:
 def check_new_folder(path: Path, kind: str, overwrite: bool) -> None:
     """Refuses before long work what `new_folder` would refuse after it."""
     if path.exists() and (not path.is_dir() or any(path.iterdir())):
-        if _kind_of(path) != kind:
+        if kind_of(path) != kind:
             raise GlossatorError(f"{path} exists and is not a {kind} folder. Choose another --out.")
         if not overwrite:
             raise GlossatorError(f"{path} exists. Choose another --out, or pass --overwrite.")
@@ -131,6 +140,10 @@ def check_new_file(path: Path, overwrite: bool) -> None:
 def _beside(path: Path, label: str) -> Path:
     # The name comes last, so that its suffix still selects the file format.
     return path.with_name(f".{label}-{uuid.uuid4().hex[:8]}-{path.name}")
+
+
+def drafts_of(path: Path) -> list[Path]:
+    return list(path.parent.glob(f".draft-{'?' * 8}-{glob.escape(path.name)}"))
 
 
 @contextmanager

@@ -47,14 +47,15 @@ def plot_attention(attention: Attention, out: PathLike, *, overwrite: bool = Fal
 def curves(model: PathLike, plot: PathLike | None = None, *, overwrite: bool = False) -> list[dict]:
     """Losses and dev scores over the training of a model, finished or still under way."""
     from glossator.neural.checkpoint import load_checkpoint
+    from glossator.pipeline import reverse
     from glossator.pipeline.model import CURVES, KIND
-    from glossator.pipeline.training import checkpoint_of
+    from glossator.pipeline.runs import checkpoint_of
 
     folder = Path(model)
     if (checkpoint := checkpoint_of(folder.resolve())).exists():
         points = msgspec.to_builtins(load_checkpoint(checkpoint)[0].curve)
     else:
-        store.read_manifest(folder, KIND)
+        store.read_manifest(folder, reverse.KIND if store.kind_of(folder) == reverse.KIND else KIND)
         points = json.loads((folder / CURVES).read_bytes())["curve"]
     if not points:
         raise GlossatorError(f"{folder} has not been scored on dev yet. Try again later.")

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from glossator.cli import defining, evaluating, training, vectors
+from glossator.cli import defining, evaluating, training, vectors, workbench
 from glossator.cli.output import note
 from glossator.errors import GlossatorError, GlossatorWarning
 
@@ -23,6 +23,9 @@ app = typer.Typer(
 )
 for command in (
     defining.define,
+    workbench.entry,
+    workbench.find,
+    workbench.serve,
     vectors.attend,
     vectors.neighbors,
     vectors.embed,
@@ -32,6 +35,7 @@ for command in (
     training.generate,
     evaluating.score,
     evaluating.pack,
+    workbench.probe,
 ):
     app.command()(command)
 app.add_typer(evaluating.evaluate, name="evaluate")

@@ -24,4 +24,16 @@ Models = Annotated[
 OwnVectors = Annotated[
     Path | None, Option(help="The model's own vectors, if they are kept outside its folder.")
 ]
+VectorsAlone = Annotated[
+    Path | None, Option(help="Vectors to use with no model; or the model's own, if kept elsewhere.")
+]
 Language = Annotated[str | None, Option(help="A code such as en or es, to find inflected words.")]
+Dictionary = Annotated[
+    str | None,
+    Option(
+        metavar="PATH",
+        help="A dictionary file, a WordNet folder, or a wn lexicon such as oewn:2024.",
+        show_default="GLOSSATOR_DICTIONARY",
+    ),
+]
+Pos = Annotated[str | None, Option(help="The part of speech, such as noun or verb.")]

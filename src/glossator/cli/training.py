@@ -37,6 +37,12 @@ def train(
         str | None, Option(help="Read only these, such as word,context or sgns,char.")
     ] = None,
     language: options.Language = None,
+    track: Annotated[
+        str, Option(help="defmod writes glosses; revdict reads them, for find or for CODWOE.")
+    ] = "defmod",
+    start: Annotated[
+        str | None, Option(metavar="MODEL", help="Go on from this model, or from: bundled.")
+    ] = None,
     preset: options.Preset = "default",
     config: Annotated[Path | None, Option(help="A TOML file of settings.")] = None,
     overrides: Annotated[
@@ -71,6 +77,8 @@ def train(
             extra_vectors=_pairs("--extra-vectors", extra_vectors, "glove=glove.txt"),
             encoder=encoder,
             language=language,
+            track=track,
+            start=start,
             preset=preset,
             config=config,
             seeds=seeds,
@@ -115,7 +123,7 @@ def generate(
     overwrite: options.Overwrite = False,
     json: options.Json = False,
 ) -> None:
-    """Write a gloss for each entry of a file."""
+    """Write a gloss for each entry of a file, or embeddings with a revdict model."""
     with progress_bars() as progress:
         glosses = glossator.generate(
             input,
@@ -127,7 +135,8 @@ def generate(
             encoding=encoding,
             progress=progress,
         )
+    kind = "glosses" if isinstance(glosses[0], str) else "embeddings"
     if json:
-        print_json({"out": str(out), "glosses": len(glosses)})
+        print_json({"out": str(out), kind: len(glosses)})
     else:
-        show(f"{out}: {len(glosses):,} glosses")
+        show(f"{out}: {len(glosses):,} {kind}")

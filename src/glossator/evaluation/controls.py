@@ -31,9 +31,9 @@ def constant_gloss(train: Sequence[Entry]) -> str:
 def _joined(
     entries: Sequence[Entry], sources: Sequence[Source], spaces: Spaces, language: str
 ) -> np.ndarray:
-    parts = []
+    parts, queries = [], [Query.of(entry, language) for entry in entries]
     for source in sources:
-        slots = gather([source], [Query.of(entry, language) for entry in entries], spaces)
+        slots = gather([source], queries, spaces)
         vector = unit(np.hstack([unit(table) for table in slots.values()]))
         # At full weight, a shared part of speech would outweigh any likeness of meaning.
         parts.append(vector * (0.5 if isinstance(source, PosSource) else 1))
@@ -56,9 +56,14 @@ def nearest_glosses(
     return glosses
 
 
+def derangement(size: int) -> np.ndarray:
+    """A seeded order in which nothing keeps its place."""
+    cycle = np.random.default_rng(0).permutation(size)
+    return np.roll(cycle, 1)[np.argsort(cycle)]
+
+
 def shuffled_glosses(entries: Sequence[Entry], models: Sequence[Model]) -> list[str]:
     """What the model writes when each entry is given another entry's vectors."""
-    cycle = np.random.default_rng(0).permutation(len(entries))
-    others = np.roll(cycle, 1)[np.argsort(cycle)]
+    others = derangement(len(entries))
     queries = [Query.of(entries[other], models[0].language) for other in others]
-    return [found[0][0] for found in write_glosses(models, queries)]
+    return [found[0].text for found in write_glosses(models, queries)]

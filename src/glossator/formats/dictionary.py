@@ -1,4 +1,4 @@
-"""Dictionaries: JSON Lines, CODWOE JSON, CSV, TSV, or a WordNet database folder."""
+"""Dictionaries: JSON Lines, CODWOE JSON, CSV, TSV, a WordNet folder or a `wn` lexicon."""
 
 import math
 import re
@@ -12,6 +12,7 @@ from typing import Any, Literal
 import numpy as np
 
 from glossator.errors import GlossatorError
+from glossator.formats import lexicons
 from glossator.formats.files import plain_suffix
 from glossator.formats.records import is_json, json_records, read_utf8
 from glossator.formats.tables import read_table
@@ -48,16 +49,15 @@ class Entry:
 
 
 @lru_cache(maxsize=1024)
-def _field_of(heading: str) -> str | None:
+def field_of(heading: str) -> str | None:
     return _FIELDS.get("".join(tokenize(heading)))
 
 
 def read_dictionary(path: Path, encoding: str = "utf-8", *, needs: Needs = "both") -> list[Entry]:
     """Predictions need only a gloss, which may be empty; words to define need only the word."""
-    records = wordnet_records(path) if path.is_dir() else _file_records(path, encoding, needs)
     entries: list[Entry] = []
     widths: dict[str, int] = {}
-    for place, record in records:
+    for place, record in _records(path, encoding, needs):
         entry = _entry(record, place)
         if needs != "gloss" and not (entry.word or entry.vectors or entry.id):
             raise GlossatorError(f"{place}: the entry has no word. Add one, or remove the entry.")
@@ -78,18 +78,24 @@ def read_dictionary(path: Path, encoding: str = "utf-8", *, needs: Needs = "both
 
 def _must_have_gloss(entry: Entry, record: dict[str, Any], needs: Needs) -> bool:
     if needs == "gloss":
-        return not entry.vectors and "gloss" not in map(_field_of, record)
+        return not entry.vectors and "gloss" not in map(field_of, record)
     return needs == "both"
 
 
-def _file_records(path: Path, encoding: str, needs: Needs) -> Iterable[tuple[str, dict]]:
+def _records(path: Path, encoding: str, needs: Needs) -> Iterable[tuple[str, dict]]:
+    if path.is_dir():
+        return wordnet_records(path)
+    if lexicons.names_lexicon(path):
+        return lexicons.installed_records(str(path))
+    if plain_suffix(path) == ".xml":
+        return lexicons.lmf_records(path)
     if plain_suffix(path) in (".xlsx", ".xls", ".ods"):
         raise GlossatorError(f"{path} is a workbook. Save the sheet as CSV (UTF-8).")
     data = read_utf8(path, encoding)
     if is_json(data) or plain_suffix(path) in (".json", ".jsonl"):
         return json_records(data, path)
     rows = read_table(
-        data.decode(), path, _field_of, ["word", "gloss"] if needs == "both" else [needs]
+        data.decode(), path, field_of, ["word", "gloss"] if needs == "both" else [needs]
     )
     return ((f"{path}, line {line}", row) for line, row in rows)
 
@@ -97,7 +103,7 @@ def _file_records(path: Path, encoding: str, needs: Needs) -> Iterable[tuple[str
 def _entry(record: dict[str, Any], place: str) -> Entry:
     fields: dict[str, Any] = {}
     for key, value in record.items():
-        if (name := _field_of(key)) and value not in (None, "", []):
+        if (name := field_of(key)) and value not in (None, "", []):
             if name in fields and name not in record and name != "example":
                 raise GlossatorError(f"{place}: two keys could be the {name}. Name one '{name}'.")
             if name not in fields or key == name:
@@ -135,7 +141,7 @@ def _is_number(item: object) -> bool:
 
 def _vectors(record: dict[str, Any], place: str) -> Iterator[tuple[str, np.ndarray]]:
     for name, value in record.items():
-        if isinstance(value, list) and not _field_of(name) and any(map(_is_number, value)):
+        if isinstance(value, list) and not field_of(name) and any(map(_is_number, value)):
             try:
                 with np.errstate(over="ignore"):
                     vector = np.array(value, np.float32)

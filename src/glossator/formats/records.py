@@ -26,7 +26,7 @@ def read_utf8(path: Path, encoding: str) -> bytearray:
     return data
 
 
-def is_json(data: bytearray) -> bool:
+def is_json(data: bytes | bytearray) -> bool:
     return bool(_JSON_START.match(data))
 
 

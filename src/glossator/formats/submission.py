@@ -108,6 +108,12 @@ def write_predictions(entries: list[Entry], path: Path, overwrite: bool) -> None
     if all(SUBMISSION_ID.fullmatch(entry.id) for entry in entries):
         keys = ["id"]
     records = [{key: getattr(entry, key) for key in [*keys, "gloss"]} for entry in entries]
+    if all(entry.vectors and not entry.gloss for entry in entries):
+        if suffix in (".csv", ".tsv"):
+            raise GlossatorError("Embeddings are written as JSON. End --out in .json or .zip.")
+        for record, entry in zip(records, entries, strict=True):
+            del record["gloss"]
+            record |= {name: row.tolist() for name, row in entry.vectors.items()}
     with store.new_file(path, overwrite) as draft:
         if suffix in (".csv", ".tsv"):
             write_table(draft, records, "," if suffix == ".csv" else "\t")

@@ -101,10 +101,17 @@ def _unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_START) else cell
 
 
-def write_table(path: Path, rows: list[dict[str, str]], separator: str = ",") -> None:
+def table_bytes(rows: list[dict[str, str]], separator: str) -> bytes:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    with io.TextIOWrapper(open_binary(path, "wb"), "utf-8-sig", newline="") as file:
-        writer = csv.writer(file, delimiter=separator)
-        writer.writerow(rows[0])
-        for row in rows:
-            writer.writerow("'" * c.startswith(_FORMULA_START) + c for c in row.values())
+    text = io.StringIO()
+    # Unquoted, a cell would be cut at `;` by a spreadsheet that takes that for the separator.
+    writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL)
+    writer.writerow(rows[0])
+    for row in rows:
+        writer.writerow("'" * c.startswith(_FORMULA_START) + c for c in row.values())
+    return text.getvalue().encode("utf-8-sig")
+
+
+def write_table(path: Path, rows: list[dict[str, str]], separator: str = ",") -> None:
+    with open_binary(path, "wb") as file:
+        file.write(table_bytes(rows, separator))

@@ -1,7 +1,10 @@
 """Glosses with their vectors, served in batches of nearly equal length."""
 
+import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 import torch
 from torch import Tensor
@@ -26,6 +29,19 @@ class Examples:
 
     def __post_init__(self) -> None:
         self.lengths = np.array([len(gloss) + 1 for gloss in self.glosses])
+
+    @classmethod
+    def weighted(
+        cls, glosses: list[list[int]], vectors: dict[str, np.ndarray], weights: Sequence[float]
+    ) -> "Examples":
+        shares = np.array(weights)
+        return cls(glosses, vectors, None if np.ptp(shares) == 0 else shares / shares.max())
+
+    def digest(self) -> str:
+        hasher = hashlib.sha256(msgspec.json.encode(self.glosses))
+        for table in [*self.vectors.values(), self.weights]:
+            hasher.update(b"" if table is None else table.data)
+        return hasher.hexdigest()
 
     def __len__(self) -> int:
         return len(self.glosses)

@@ -51,6 +51,7 @@ class TrainSettings(Struct, frozen=True):
     patience: Count | None = None
     select: Literal["loss", "bleu+moverscore", "last"] = "loss"
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+    ranker: bool = True
     # Search
     beam: Annotated[int, Meta(ge=1, le=100)] = 5
     block_repeats: bool = True
@@ -89,7 +90,25 @@ PRESETS = {
         epochs=500,
         patience=5,
         select="bleu+moverscore",
+        ranker=False,
         block_repeats=False,
         block_headword=False,
     ),
 }
+ARCHITECTURE = (
+    "sources", "attention", "layers", "heads", "width", "feed_forward", "vocabulary", "norm",
+    "project", "add_sources",
+)  # fmt: skip
+"""What a model that goes on from another cannot change."""
+MATCHING = TrainSettings(batch=1024, optimizer="adam", learning_rate=3e-3, weight_decay=0.1)
+"""For the networks that read glosses. Only the optimiser's and the budget's settings apply."""
+PROBING = TrainSettings(
+    layers=2,
+    width=128,
+    feed_forward=512,
+    vocabulary=4000,
+    max_tokens=32,
+    source_dropout=0.0,
+    select="last",
+    steps=500,
+)

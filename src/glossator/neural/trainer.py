@@ -159,8 +159,8 @@ class Trainer:
         run.curve.append(Point(run.step, rate, float(np.mean(run.recent_losses)), dev))
         run.recent_losses.clear()
         if hardware.rank() == 0:
-            scores = ", ".join(f"dev {k} {v:.3f}" for k, v in dev.items() if k != "merit")
-            log.info("step %d: train loss %.3f, %s", run.step, run.curve[-1].train_loss, scores)
+            scores = "".join(f", dev {k} {v:.3f}" for k, v in dev.items() if k != "merit")
+            log.info("step %d: train loss %.3f%s", run.step, run.curve[-1].train_loss, scores)
 
     def _out_of_patience(self, run: Run) -> bool:
         worse = sum(point.step > run.best_step for point in run.curve)

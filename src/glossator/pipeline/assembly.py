@@ -113,8 +113,7 @@ def examples_of(
             slots[name][start : start + len(rows)] = rows
     progress("Gathering sources", len(queries), len(queries))
     glosses = [ids[:max_tokens] for ids in encode(tokenizer, [entry.gloss for entry in entries])]
-    weights = np.array([entry.weight for entry in entries])
-    return Examples(glosses, slots, None if np.ptp(weights) == 0 else weights / weights.max())
+    return Examples.weighted(glosses, slots, [entry.weight for entry in entries])
 
 
 @torch.no_grad()

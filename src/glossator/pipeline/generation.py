@@ -1,19 +1,16 @@
 """From queries to glosses."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from glossator.neural.batches import take
 from glossator.neural.search import beam_search
+from glossator.pipeline.candidates import Written
 from glossator.pipeline.model import Model
 from glossator.sources import Query, Slots, gather
 
 _ROWS_AT_ONCE = 480
-
-Candidates = list[tuple[str, float]]
-"""Glosses, best first, each with the geometric mean of its tokens' probabilities."""
 
 
 def _headword_phrases(model: Model, query: Query) -> list[list[int]]:
@@ -25,7 +22,7 @@ def _headword_phrases(model: Model, query: Query) -> list[list[int]]:
 
 def decode(
     models: Sequence[Model], queries: Sequence[Query], slots: Slots, beam: int
-) -> Iterator[Candidates]:
+) -> Iterator[list[Written]]:
     first, settings = models[0], models[0].settings
     size = max(_ROWS_AT_ONCE // beam, 1)
     for start in range(0, len(queries), size):
@@ -40,17 +37,16 @@ def decode(
             [_headword_phrases(first, q) for q in batch] if settings.block_headword else None,
         )
         for hypotheses in results:
-            texts: dict[str, float] = {}
+            texts: dict[str, Written] = {}
             for found in hypotheses:
-                texts.setdefault(
-                    first.tokenizer.decode(found.tokens).strip(), math.exp(found.score)
-                )
-            yield list(texts.items())
+                text, pieces = first.tokenizer.decode(found.tokens).strip(), len(found.tokens) + 1
+                texts.setdefault(text, Written(text, found.score * pieces, pieces))
+            yield list(texts.values())
 
 
 def write_glosses(
     models: Sequence[Model], queries: Sequence[Query], beam: int | None = None
-) -> Iterator[Candidates]:
+) -> Iterator[list[Written]]:
     beam = beam or models[0].settings.beam
     for start in range(0, len(queries), 4 * _ROWS_AT_ONCE):
         batch = queries[start : start + 4 * _ROWS_AT_ONCE]

@@ -1,102 +1,33 @@
 """From a dictionary to a saved model."""
 
-import hashlib
 import logging
 import math
-import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
 from glossator import store
-from glossator.errors import GlossatorError, some_of, warn
-from glossator.formats.dictionary import Entry, read_dictionary
+from glossator.formats.dictionary import Entry
+from glossator.formats.dictionary_index import Sense, senses_of
 from glossator.neural import hardware
 from glossator.neural.batches import Examples
-from glossator.neural.checkpoint import Run
 from glossator.neural.objectives import camf_loss, generation_loss
-from glossator.neural.settings import TrainSettings
+from glossator.neural.settings import MATCHING, TrainSettings
 from glossator.neural.tokenizer import train_tokenizer
 from glossator.neural.trainer import Trainer
-from glossator.pipeline import assembly
-from glossator.pipeline.generation import decode
-from glossator.pipeline.model import KIND, MEMBER_PREFIX, Model
+from glossator.pipeline import assembly, calibration
+from glossator.pipeline.generation import decode, write_glosses
+from glossator.pipeline.model import Model
+from glossator.pipeline.ranker_training import train_ranker
+from glossator.pipeline.runs import Trained, checkpoint_of, remove_checkpoints, summary
 from glossator.progress import Progress
 from glossator.sources import Query
-from glossator.text.tokens import normalise
 from glossator.vectors.exchange import MODEL_VECTORS
 from glossator.vectors.space import Vectors
 
 log = logging.getLogger("glossator")
-
-
-@dataclass(frozen=True)
-class Trained:
-    """A saved model, and the dev scores of the weights that it kept."""
-
-    folder: str
-    steps: int
-    best_step: int
-    seconds: float
-    dev: dict[str, float]
-
-
-def checkpoint_of(folder: Path) -> Path:
-    return folder.with_name(folder.name + ".checkpoint")
-
-
-def plan_folders(
-    out: Path, seed: int, seeds: int, resume: bool, overwrite: bool
-) -> dict[int, Path]:
-    """The folder for each seed that is still to train. Refuses before any long work."""
-    if not 1 <= seeds <= 100:
-        raise GlossatorError("--seeds must be from 1 to 100.")
-    out = out.resolve()
-    folders = {seed: out}
-    if seeds > 1:
-        folders = {n: out / f"{MEMBER_PREFIX}{n}" for n in range(seed, seed + seeds)}
-        if set(out.glob("[!.]*/")) - set(folders.values()) or (out / store.MANIFEST).exists():
-            raise GlossatorError(f"{out} holds another model. Choose another --out.")
-    if resume:
-        folders = {
-            n: folder
-            for n, folder in folders.items()
-            if checkpoint_of(folder).exists() or not (folder / store.MANIFEST).exists()
-        }
-        if not folders:
-            raise GlossatorError(f"{out} is a finished model, with no checkpoint to resume.")
-    for folder in folders.values():
-        store.check_new_folder(folder, KIND, overwrite)
-        if checkpoint_of(folder).exists() and not (resume or overwrite):
-            raise GlossatorError(
-                f"{checkpoint_of(folder)} holds an unfinished run. Pass --resume to go on "
-                "with it, or --overwrite to start again."
-            )
-    return folders
-
-
-def read_splits(train: Path, dev: Path | None, encoding: str) -> tuple[list[Entry], list[Entry]]:
-    """With no dev file, one headword in twenty is held out, up to 2,000."""
-    entries = read_dictionary(train, encoding)
-    if dev is not None:
-        held = read_dictionary(dev, encoding)
-        shared = {normalise(e.word) for e in entries} & {normalise(e.word) for e in held} - {""}
-        if shared:
-            warn(
-                f"{len(shared):,} headwords are in both {train} and {dev} "
-                f"({some_of(sorted(shared))}), so dev scores will flatter the model."
-            )
-        return entries, held
-    keys = [normalise(entry.word or entry.gloss) for entry in entries]
-    order = sorted(set(keys), key=lambda key: (zlib.crc32(key.encode()), key))
-    if len(order) < 2:
-        raise GlossatorError(f"{train} has only one headword. Add more, or pass --dev.")
-    chosen = set(order[: min(len(order) // 20 + 1, 2000)])
-    marked = list(zip(entries, keys, strict=True))
-    return [e for e, k in marked if k not in chosen], [e for e, k in marked if k in chosen]
 
 
 def train_models(
@@ -108,13 +39,19 @@ def train_models(
     settings: TrainSettings,
     folders: dict[int, Path],
     *,
+    start: Model | None = None,
     resume: bool,
     overwrite: bool,
     progress: Progress,
 ) -> list[Trained]:
-    sources = assembly.choose_sources(entries, spaces, encoder, settings)
+    """With `start`, each seed goes on from that model's weights, tokenizer and sources."""
+    if start:
+        sources, tokenizer = start.sources, start.tokenizer
+        assembly.check_given(sources, entries, "The training set")
+    else:
+        sources = assembly.choose_sources(entries, spaces, encoder, settings)
+        tokenizer = train_tokenizer((entry.gloss for entry in entries), settings.vocabulary)
     assembly.check_given(sources, held, "The dev set")
-    tokenizer = train_tokenizer((entry.gloss for entry in entries), settings.vocabulary)
 
     def prepare(part: list[Entry], name: str) -> tuple[list[Query], Examples]:
         queries = assembly.queries_for(part, sources, language, name)
@@ -122,38 +59,56 @@ def train_models(
             part, queries, sources, spaces, tokenizer, settings.max_tokens, progress
         )
 
-    _, examples = prepare(entries, "The training set")
+    queries, examples = prepare(entries, "The training set")
     dev_queries, dev = prepare(held, "The dev set")
-    data = store.digest_of([sources, _digest(examples), _digest(dev)])
+    data = store.digest_of([sources, examples.digest(), dev.digest()])
     log.info("%s entries; sources: %s", f"{len(entries):,}", ", ".join(s.name for s in sources))
 
     def train_one(seed: int, folder: Path) -> Trained:
         own = msgspec.structs.replace(settings, seed=seed)
         decoder = assembly.new_decoder(own, tokenizer, examples, spaces.get(MODEL_VECTORS))
+        if start:
+            decoder.load_state_dict(start.decoder.state_dict())
         model = Model(decoder.to(hardware.best_device()), tokenizer, sources, spaces, language)
-        checkpoint = checkpoint_of(folder)
-        if not resume and hardware.rank() == 0:
-            checkpoint.unlink(missing_ok=True)
+        if not resume:
+            remove_checkpoints(folder)
         run = Trainer(decoder, camf_loss, examples, own).fit(
             lambda: _judge(model, dev, dev_queries, held),
-            checkpoint,
+            checkpoint_of(folder),
             store.digest_of([data, own]),
             progress,
         )
+        if own.ranker and MODEL_VECTORS in spaces:
+            log.info("Training the ranker")
+            model.ranker, _ = train_ranker(
+                spaces[MODEL_VECTORS],
+                [(entries, queries), (held, dev_queries)],
+                msgspec.structs.replace(MATCHING, seed=seed, precision=own.precision),
+                checkpoint_of(folder, ".ranker"),
+                progress,
+                most_steps=-(-run.step // 2),
+            )
+            calibrate_model(model, held, dev_queries, senses_of(held))
         if hardware.rank() == 0:
             model.save(folder, {"best_step": run.best_step, "curve": run.curve}, overwrite)
-            checkpoint.unlink()
-        return _summary(folder, run)
+        remove_checkpoints(folder)
+        return summary(folder, run)
 
     with hardware.process_group():
         return [train_one(seed, folder) for seed, folder in folders.items()]
 
 
-def _digest(examples: Examples) -> str:
-    hasher = hashlib.sha256(msgspec.json.encode(examples.glosses))
-    for table in [*examples.vectors.values(), examples.weights]:
-        hasher.update(b"" if table is None else table.data)
-    return hasher.hexdigest()
+def calibrate_model(
+    model: Model,
+    held: Sequence[Entry],
+    queries: Sequence[Query],
+    dictionary: dict[str, list[Sense]],
+) -> None:
+    """As `define` is mostly asked: with no part of speech."""
+    rows = calibration.sample_rows(len(held))
+    asked = [Query(queries[row].word, "", queries[row].use, queries[row].given) for row in rows]
+    written = list(write_glosses([model], asked))
+    calibration.calibrate(model.ranker, [held[r] for r in rows], asked, written, dictionary)
 
 
 def _judge(
@@ -168,14 +123,8 @@ def _judge(
     from glossator.metrics.overlap import sense_bleu
     from glossator.metrics.semantic import moverscore
 
-    ours = [found[0][0] for found in decode([model], queries, dev.vectors, beam=1)]
+    ours = [found[0].text for found in decode([model], queries, dev.vectors, beam=1)]
     theirs = [entry.gloss for entry in entries]
     bleu = float(np.mean(list(map(sense_bleu, ours, theirs))))
     mover = float(moverscore(ours, theirs).mean())
     return {"loss": loss, "sense_bleu": bleu, "moverscore": mover, "merit": bleu + mover}
-
-
-def _summary(folder: Path, run: Run) -> Trained:
-    best = next(point.dev for point in run.curve if point.step == run.best_step)
-    scores = {name: value for name, value in best.items() if name != "merit"}
-    return Trained(str(folder), run.step, run.best_step, run.seconds, scores)

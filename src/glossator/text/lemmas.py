@@ -47,7 +47,7 @@ def lemma_of(token: str, language: str) -> str:
 
 
 @lru_cache(maxsize=1 << 12)
-def _english_forms(lemma: str) -> frozenset[str]:
+def english_forms(lemma: str) -> frozenset[str]:
     """simplemma gives each form one lemma, so it never takes `building` for a form of `build`."""
     forms = set(_ENGLISH_HOMOGRAPHS.get(lemma, "").split())
     if len(lemma) > 2:
@@ -66,6 +66,16 @@ def _english_forms(lemma: str) -> frozenset[str]:
 
 
 def is_form_of(token: str, lemma: str, language: str) -> bool:
-    if token == lemma or (language == "en" and token in _english_forms(lemma)):
+    if token == lemma or (language == "en" and token in english_forms(lemma)):
         return True
     return lemma_of(token, language) == lemma
+
+
+@lru_cache(maxsize=1 << 14)
+def lemmas_of(token: str, language: str) -> tuple[str, ...]:
+    """Every word that the token may be a form of, itself first: `saw` and `see`."""
+    lemmas = [token, lemma_of(token, language)]
+    if language == "en":
+        stems = [token[:-cut] + end for cut in (1, 2, 3, 4) for end in ("", "e", "y", "f", "fe")]
+        lemmas += [stem for stem in [*stems, *_ENGLISH_HOMOGRAPHS] if token in english_forms(stem)]
+    return tuple(dict.fromkeys(lemmas))

@@ -32,6 +32,10 @@ class Use:
     def sentence(self) -> str:
         return self.before + self.target + self.after
 
+    @property
+    def span(self) -> tuple[int, int]:
+        return len(self.before), len(self.before) + len(self.target)
+
     def context_spans(self) -> list[tuple[int, int]]:
         """Where each word but the target stands in `sentence`."""
         shift = len(self.before) + len(self.target)
@@ -62,14 +66,19 @@ def use_in_example(example: str, word: str, language: str) -> Use | None:
     return Use.at(example, *spans[0], word) if spans else None
 
 
+def check_text(text: str, name: str) -> None:
+    if len(text) > LONGEST_SENTENCE:
+        raise GlossatorError(
+            f"The {name} has {len(text):,} characters; the limit is {LONGEST_SENTENCE:,}."
+        )
+    if _SURROGATE.search(text):
+        raise GlossatorError(f"The {name} is not valid Unicode. Set the terminal to UTF-8.")
+
+
 def parse_use(sentence: str, word: str | None = None, language: str = "en") -> Use:
     """From `The *bank* was closed`, from a sentence and a word, or from a bare word."""
-    if len(sentence) > LONGEST_SENTENCE:
-        raise GlossatorError(
-            f"The sentence has {len(sentence):,} characters; the limit is {LONGEST_SENTENCE:,}."
-        )
-    if _SURROGATE.search(sentence + (word or "")):
-        raise GlossatorError("The sentence is not valid Unicode. Set the terminal to UTF-8.")
+    check_text(sentence, "sentence")
+    check_text(word or "", "word")
     if not WORD.search(sentence):
         raise GlossatorError('The sentence holds no word. Give one like "The *bank* was closed".')
     if word is None and "*" not in sentence and len(sentence.split()) == 1:
@@ -97,6 +106,13 @@ def parse_use(sentence: str, word: str | None = None, language: str = "en") -> U
             'as in "The *bank* was closed".'
         )
     return Use.at(sentence, *spans[0], word)
+
+
+def use_at(sentence: str, start: int, end: int) -> Use:
+    check_text(sentence, "sentence")
+    if not (0 <= start < end <= len(sentence) and WORD.search(sentence, start, end)):
+        raise GlossatorError(f"The sentence has no word from character {start} to {end}.")
+    return Use.at(sentence, start, end)
 
 
 def _marked_use(sentence: str, mark: re.Match[str], lemma: str | None) -> Use:

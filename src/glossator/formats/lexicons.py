@@ -1,0 +1,83 @@
+"""Lexicons of the `wn` library: installed ones, and WN-LMF files."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from glossator.errors import GlossatorError, missing_extra, some_of
+from glossator.formats.files import read_bytes
+
+Records = Iterator[tuple[str, dict[str, Any]]]
+
+
+def names_lexicon(path: Path) -> bool:
+    """`oewn:2024` is a specifier, unless a file has that name."""
+    return bool(re.fullmatch(r"[\w-]{2,}:[\w.+*:-]+", str(path))) and not path.exists()
+
+
+def _wn() -> ModuleType:
+    try:
+        import wn
+        import wn.lmf
+    except ImportError:
+        raise missing_extra("A wn lexicon", "wn") from None
+    return wn
+
+
+def lexicon_database() -> Path:
+    return Path(_wn().config.database_path)
+
+
+def _record(
+    word: str, pos: str, gloss: str, examples: list[str], counts: list[int]
+) -> dict[str, Any]:
+    examples = [example.strip('" ') for example in examples]
+    weight = 1 + sum(counts)
+    return {"word": word, "pos": pos, "gloss": gloss, "examples": examples, "weight": weight}
+
+
+def installed_records(specifier: str) -> Records:
+    """Senses with no definition are left out, as many wordnets define only some."""
+    wn = _wn()
+    if not wn.lexicons(lexicon=specifier):
+        installed = [lexicon.specifier() for lexicon in wn.lexicons()]
+        raise GlossatorError(
+            f"'{specifier}' is neither a file nor a lexicon that wn has "
+            f"({some_of(installed) or 'it has none'}). Get it with: python -m wn download NAME"
+        )
+    for word in wn.Wordnet(specifier, expand="").words():
+        for sense in word.senses():
+            synset = sense.synset()
+            if gloss := synset.definition():
+                examples = [*sense.examples(), *synset.examples()]
+                yield (
+                    f"{specifier}, {sense.id}",
+                    _record(word.lemma(), word.pos, gloss, examples, sense.counts()),
+                )
+
+
+def lmf_records(path: Path) -> Records:
+    wn = _wn()
+    with read_bytes(path) as file, tempfile.NamedTemporaryFile(suffix=".xml") as plain:
+        shutil.copyfileobj(file, plain)
+        plain.flush()
+        try:
+            lexicons = wn.lmf.load(plain.name, progress_handler=None)["lexicons"]
+        except (wn.Error, AssertionError, LookupError, ValueError) as error:
+            raise GlossatorError(f"{path} is not a WN-LMF file: {error}.") from None
+    synsets = {s["id"]: s for lexicon in lexicons for s in lexicon.get("synsets", [])}
+    for entry in (e for lexicon in lexicons for e in lexicon.get("entries", []) if "lemma" in e):
+        word, pos = entry["lemma"]["writtenForm"], entry["lemma"]["partOfSpeech"]
+        for sense in entry.get("senses", []):
+            synset = synsets.get(sense.get("synset"), {})
+            for definition in synset.get("definitions", [])[:1]:
+                examples = [e["text"] for part in (sense, synset) for e in part.get("examples", [])]
+                counts = [count["value"] for count in sense.get("counts", [])]
+                yield (
+                    f"{path}, {sense['id']}",
+                    _record(word, pos, definition["text"], examples, counts),
+                )

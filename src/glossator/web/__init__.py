@@ -1,0 +1,1 @@
+"""The local page and its JSON API, over the public Python API."""

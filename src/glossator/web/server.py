@@ -1,0 +1,81 @@
+"""The application, and the socket that it is served on."""
+
+import ipaddress
+import socket
+from collections.abc import Iterable
+from importlib import metadata
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from glossator.errors import GlossatorError, warn
+from glossator.web import routes
+from glossator.web.guard import Guard
+from glossator.web.workbench import Conflict, Workbench
+
+MOST_CONNECTIONS = 200
+
+
+def _error(request: Request, error: Exception) -> JSONResponse:
+    status, message = 409 if isinstance(error, Conflict) else 400, str(error)
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        message = f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
+    elif isinstance(error, HTTPException):
+        status, message = error.status_code, error.detail
+    elif isinstance(error, OSError):
+        status, message = 500, f"{error.filename or 'A file'}: {error.strerror}."
+    return JSONResponse({"error": message.encode(errors="replace").decode()}, status)
+
+
+def application(bench: Workbench, hosts: Iterable[str] = ()) -> Guard:
+    app = FastAPI(
+        title="glossator",
+        version=metadata.version("glossator"),
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # FastAPI's own pages load scripts from the internet
+        redoc_url=None,
+    )
+    for group in (routes.word_routes, routes.entry_routes, routes.probe_routes):
+        app.include_router(group(bench), prefix="/api")
+    for kind in (GlossatorError, RequestValidationError, HTTPException, OSError):
+        app.add_exception_handler(kind, _error)
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    return Guard(app, hosts)
+
+
+def listening(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise GlossatorError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port or --host."
+        ) from None
+    if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
+        warn(
+            "There is no login: whoever reaches this address can read the corpus and edit entries."
+        )
+    return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    if ipaddress.ip_address(host).is_unspecified:
+        host = "localhost"
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def run(bench: Workbench, listener: socket.socket, hosts: Iterable[str]) -> None:
+    config = uvicorn.Config(
+        application(bench, hosts),
+        log_level="warning",
+        ws="none",
+        limit_concurrency=MOST_CONNECTIONS,
+    )
+    uvicorn.Server(config).run([listener])

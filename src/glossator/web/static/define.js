@@ -1,0 +1,77 @@
+import { Picker } from "./picker.js";
+import { api, asker, glossItem, lengthOf, make, percent, scored, slice } from "./shared.js";
+
+const HEADS = {
+  topic: "words on the same subject",
+  associates: "words that go with it",
+  before: "the words just before",
+  after: "the words just after",
+};
+
+function shaded(found, weightOf) {
+  const target = { start: found.start, end: found.start + lengthOf(found.word) };
+  const heaviest = Math.max(...found.attention.map(weightOf), 1e-9);
+  const line = make("dd");
+  let at = 0;
+  for (const word of [target, ...found.attention].sort((a, b) => a.start - b.start)) {
+    const piece = make(word === target ? "b" : "span.weighted", {}, slice(found.sentence, word.start, word.end));
+    if (word !== target) {
+      piece.title = percent(weightOf(word));
+      piece.style.setProperty("--weight", percent(weightOf(word) / heaviest));
+      if (weightOf(word) >= 0.1) piece.append(make("sup", {}, piece.title));
+    }
+    line.append(slice(found.sentence, at, word.start), piece);
+    at = word.end;
+  }
+  line.append(slice(found.sentence, at));
+  return line;
+}
+
+function attention(found) {
+  if (!found.attention.length) return make("div.card", {}, make("h3", {}, "Attention"), "There are no known words around it.");
+  const rows = Object.keys(found.attention[0].heads).flatMap((head) => [
+    make("dt", {}, head, HEADS[head] && make("span.quiet", {}, ` ${HEADS[head]}`)),
+    shaded(found, (word) => word.heads[head]),
+  ]);
+  const mixed = [make("dt", {}, "all heads"), shaded(found, (word) => word.weight)];
+  return make("div.card", {}, make("h3", {}, "Attention"), make("dl.heads", {}, mixed, rows));
+}
+
+function glosses(found) {
+  const doubt = found.glosses.length ? "Unsure: none of these is likely to be right." : "The dictionary does not have this word.";
+  return make("div.card", {},
+    make("h3.headword", {}, found.word),
+    found.unsure && make("p.notice", {}, doubt),
+    !found.known && make("p.notice", {}, "This word has no vector."),
+    make("ol.scored", {}, found.glosses.map((gloss) => glossItem(gloss))));
+}
+
+export function defineView(view) {
+  const ask = asker(view);
+  const picker = new Picker(view.querySelector(".picker"), () =>
+    ask(api("define", { ...picker.target, top: 4 }), (found) => make("div.columns", {}, glosses(found), attention(found))));
+}
+
+function comparison(found) {
+  const heads = Object.entries(found.heads).map(([head, cosine]) => scored(cosine, head));
+  return [
+    make("div.card", {},
+      make("h3", {}, found.same_gloss ? "The same gloss comes first in both" : "Different glosses come first"),
+      make("p.quiet", {}, "The cosine of the two contexts: 1 if they are the same, near 0 if unrelated."),
+      make("ul.scored.inline", {}, scored(found.similarity, make("b", {}, "all heads")), heads)),
+    make("div.columns", {}, [found.first, found.second].map((one) => make("div", {}, glosses(one), attention(one)))),
+  ];
+}
+
+export function compareView(view) {
+  const ask = asker(view);
+  const pickers = [...view.querySelectorAll(".picker")].map((root, at) => new Picker(root, (text) => {
+    const other = pickers[1 - at];
+    const [own, twin] = [text.toLowerCase(), (word) => word.text.toLowerCase() === own];
+    const chosen = other.words.some((word) => word.button.ariaPressed === "true" && twin(word));
+    if (!chosen && other.words.some(twin)) other.mark(other.words.find(twin).span);
+    const [first, second] = pickers.map((picker) => picker.target);
+    if (first && second) ask(api("compare", { first, second }), comparison);
+    else ask(null, () => make("p.quiet", {}, "Now choose a word in the other sentence."));
+  }));
+}

@@ -1,0 +1,66 @@
+// Text only ever reaches the page as text nodes.
+export function make(tag, properties = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const element = document.createElement(name);
+  element.classList.add(...classes);
+  element.append(...children.flat().filter((child) => child || child === 0));
+  return Object.assign(element, properties);
+}
+
+export const percent = (share) => `${Math.round(100 * share)}%`;
+
+export async function api(path, body) {
+  const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  const response = await fetch(`api/${path}`, body && post).catch(() => {
+    throw new Error("The server does not answer. Is glossator serve still running?");
+  });
+  const answer = await response.json().catch(() => ({ error: response.statusText }));
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
+
+// Gives a function that awaits an answer and draws it, unless a later one was asked for.
+export function asker(view) {
+  const [error, result] = [view.querySelector(".error"), view.querySelector(".result")];
+  let newest = 0;
+  return async (answer, draw) => {
+    const own = ++newest;
+    result.ariaBusy = "true";
+    try {
+      const found = await answer;
+      if (own !== newest) return;
+      error.textContent = "";
+      result.replaceChildren(...[draw(found)].flat());
+    } catch (fault) {
+      if (own !== newest) return;
+      error.textContent = fault.message;
+      error.scrollIntoView({ block: "nearest" });
+    }
+    result.ariaBusy = "false";
+  };
+}
+
+export function onSubmit(form, act) {
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    act(Object.fromEntries(new FormData(form)));
+  };
+  return form;
+}
+
+export function scored(score, ...content) {
+  const meter = make("span.meter", { ariaHidden: "true" });
+  meter.style.setProperty("--fill", percent(Math.max(score, 0)));
+  return make("li", {}, make("span.score", {}, score.toFixed(2), meter), make("div", {}, ...content));
+}
+
+export function glossItem(gloss, ...extra) {
+  const label = gloss.origin === "dictionary" && ` ${gloss.lemma} ${gloss.pos}`;
+  const because = gloss.because.length > 0 && ` · because of ${gloss.because.join(", ")}`;
+  const origin = make(`span.badge.${gloss.origin}`, {}, gloss.origin);
+  return scored(gloss.score, make("p.gloss", {}, gloss.text), make("p.quiet", {}, origin, label, because, ...extra));
+}
+
+// The server counts code points, and JavaScript's strings do not.
+export const slice = (text, start, end) => Array.from(text).slice(start, end).join("");
+export const lengthOf = (text) => Array.from(text).length;

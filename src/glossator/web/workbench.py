@@ -1,0 +1,90 @@
+"""All that one server holds: its models, its corpus and the user's edits."""
+
+import os
+import threading
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+import glossator
+from glossator import store
+from glossator.errors import GlossatorError
+from glossator.lexicon.entries import DraftEntry
+from glossator.progress import Progress, silent
+from glossator.web.edits import Edits, Revised
+from glossator.web.probing import ProbeJob
+
+
+class Conflict(GlossatorError):
+    """An edit of a revision that is no longer the newest."""
+
+
+class Workbench:
+    def __init__(
+        self,
+        *,
+        corpus: list[Path],
+        model: list[Path] | None = None,
+        dictionary: str | None = None,
+        vectors: Path | None = None,
+        language: str | None = None,
+        probe: list[Path] | None = None,
+        edits: Path | None = None,
+        encoding: str = "utf-8",
+        dictionary_encoding: str = "utf-8",
+        progress: Progress = silent,
+    ) -> None:
+        if dictionary is None:
+            dictionary = os.environ.get("GLOSSATOR_DICTIONARY", "")
+        self.dictionary, self.corpus = dictionary, corpus
+        # The models fill caches as they answer, and each answer takes every core.
+        self.lock = threading.RLock()
+        self.definer = glossator.Definer(
+            model, dictionary=dictionary, vectors=vectors, encoding=dictionary_encoding
+        )
+        self.finder = glossator.Finder(
+            model[0] if model else None,
+            dictionary=dictionary,
+            vectors=vectors,
+            encoding=dictionary_encoding,
+        )
+        self._drafter = None
+        if corpus:
+            self._drafter = glossator.Drafter(
+                corpus,
+                model,
+                dictionary=dictionary,
+                vectors=vectors,
+                language=language,
+                encoding=encoding,
+                dictionary_encoding=dictionary_encoding,
+                progress=progress,
+            )
+        name = store.digest_of(sorted(str(path.resolve()) for path in corpus))[:16]
+        self.edits = Edits(edits or user_data_path("glossator") / name)
+        if self.edits.folder.is_file():
+            raise GlossatorError(f"--edits {edits} is a file. Give a folder.")
+        report = self.edits.folder / "probe.html"
+        self.probe = ProbeJob(probe or [], dictionary, dictionary_encoding, report)
+        self._draft = lru_cache(64)(lambda word: self.drafter.entry(word))
+
+    @property
+    def drafter(self) -> "glossator.Drafter":
+        if self._drafter is None:
+            raise GlossatorError("Entries need a corpus. Start the server with --corpus PATH.")
+        return self._drafter
+
+    def entry(self, word: str) -> Revised:
+        with self.lock:
+            return self.edits.get(word) or Revised(0, self._draft(word))
+
+    def edit(self, word: str, revision: int, change: Callable[[DraftEntry], DraftEntry]) -> Revised:
+        with self.lock:
+            current = self.entry(word)
+            if current.revision != revision:
+                raise Conflict(f"'{word}' was changed elsewhere. Open it again, and redo the edit.")
+            revised = Revised(revision + 1, change(current.entry))
+            self.edits.put(revised)
+            return revised
