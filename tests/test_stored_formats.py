@@ -13,8 +13,10 @@ from glossator.pipeline.generation import write_glosses
 from glossator.pipeline.model import Model
 from glossator.sources import Query
 from glossator.text.target import parse_use
+from glossator.web.edits import Edits
 
-MODEL = Path(__file__).parent / "fixtures" / "model-v1"
+FIXTURES = Path(__file__).parent / "fixtures"
+MODEL = FIXTURES / "model-v1"
 
 
 @pytest.mark.parametrize(
@@ -38,3 +40,16 @@ def test_a_later_format_asks_for_an_upgrade(tmp_path):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
     with pytest.raises(GlossatorError, match="newer glossator"):
         glossator.Definer(tmp_path / "model")
+
+
+def test_a_version_1_ranker_gives_its_old_answers():
+    found = glossator.Finder(FIXTURES / "reverse-v1").find("a firm that lends cash", top=2).words
+    assert [word.word for word in found] == ["the", "boat"]
+    assert [word.score for word in found] == pytest.approx([0.06263, 0.05813], abs=1e-4)
+
+
+def test_version_1_edits_open_whole():
+    revised = Edits(FIXTURES / "edits-v1").get("Bank")
+    (sense,) = revised.entry.senses
+    assert (revised.revision, sense.definition, sense.reworded) == (1, "orilla del río", True)
+    assert [use.sentence[use.start : use.end] for use in sense.uses] == ["bank", "bank"]
