@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.nn import functional as F
 
-from glossator.neural import objectives
+from glossator.neural import objectives, search
 from glossator.neural.batches import Examples
 from glossator.neural.decoder import Decoder, dropout
 from glossator.neural.optimizers import learning_rate
@@ -219,3 +219,17 @@ def test_the_schedules():
     ours = np.array([learning_rate(PRESETS["default"], step, 50) for step in range(50)])
     assert ours.max() == pytest.approx(PRESETS["default"].learning_rate)
     assert 0 < ours[-1] < ours.max() / 20
+
+
+def test_samples_follow_the_distribution_whatever_the_batch(monkeypatch):
+    monkeypatch.setattr(search, "_TEMPERATURE", 1.0)
+    decoder = fixed_decoder([1e-9, 1e-9, 1e-9, 1e-9, 0.6, 0.3, 0.1])
+    free, no_four = search.sample([decoder], some_vectors(2), 2000, 1, banned=[[], [[4]]])
+    shares = [np.bincount([h.tokens[0] for h in own], minlength=7)[4:] for own in (free, no_four)]
+    assert np.array(shares) / 2000 == pytest.approx(
+        np.array([[0.6, 0.3, 0.1], [0, 0.75, 0.25]]), abs=0.03
+    )
+    decoder, vectors = tiny_decoder(), some_vectors(3)
+    together = search.sample([decoder], vectors, 5, 6)[2]
+    (alone,) = search.sample([decoder], one_of(vectors, 2), 5, 6)
+    assert [found.tokens for found in together] == [found.tokens for found in alone]

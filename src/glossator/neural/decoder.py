@@ -43,6 +43,16 @@ def _split_heads(x: Tensor, parts: int, heads: int) -> Tensor:
     return x.unflatten(-1, (parts, heads, -1)).permute(2, 0, 3, 1, 4)
 
 
+def _attend(query: Tensor, keys: Tensor, values: Tensor, visible: Tensor | None) -> Tensor:
+    # PyTorch's CPU kernel is slow for one query, and its bfloat16 backward pass is very slow.
+    if query.is_cuda:
+        return F.scaled_dot_product_attention(query, keys, values, attn_mask=visible)
+    scores = query @ keys.mT / query.shape[-1] ** 0.5
+    if visible is not None:
+        scores = scores.masked_fill(~visible, -torch.inf)
+    return scores.softmax(-1) @ values
+
+
 class Layer(nn.Module):
     def __init__(self, settings: TrainSettings) -> None:
         super().__init__()
@@ -77,10 +87,13 @@ class Layer(nn.Module):
     def _look_back(self, x: Tensor, depth: int, cache: Cache | None) -> Tensor:
         qkv = _split_heads(self.self_qkv(x), 3, self.settings.heads)
         query, keys, values = qkv.unbind()
-        if cache is not None:
+        earlier = None
+        if cache is None:
+            earlier = x.new_ones(x.shape[1], x.shape[1], dtype=torch.bool).tril()
+        else:
             cache[depth][:, :, :, -1:] = qkv[1:]
             keys, values = cache[depth].unbind()
-        mixed = F.scaled_dot_product_attention(query, keys, values, is_causal=cache is None)
+        mixed = _attend(query, keys, values, earlier)
         return self.self_out(mixed.transpose(1, 2).flatten(2))
 
     def _consult(self, x: Tensor, depth: int, memory: Memory | None) -> Tensor:
@@ -90,7 +103,7 @@ class Layer(nn.Module):
         asked = self.cross_query(x).view(len(memory.visible), -1, x.shape[-1])
         query = _split_heads(asked, 1, self.settings.heads).squeeze(0)
         keys, values = memory.layers[depth].unbind()
-        mixed = F.scaled_dot_product_attention(query, keys, values, attn_mask=memory.visible)
+        mixed = _attend(query, keys, values, memory.visible)
         return self.cross_out(mixed.transpose(1, 2).reshape(x.shape))
 
 

@@ -1,8 +1,10 @@
-"""Batched beam search with a KV cache, over one decoder or an ensemble."""
+"""Batched beam search and sampling with a KV cache, over one decoder or an ensemble."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -12,6 +14,7 @@ from glossator.neural.tokenizer import END, MASK, PAD, START
 NEVER = float("-inf")
 _ANY = -1
 _BLOCK = 64
+_DRAWN_FROM, _TEMPERATURE = 40, 0.9
 
 
 @dataclass(frozen=True)
@@ -73,11 +76,13 @@ def beam_search(
     max_tokens: int,
     block_repeats: bool = False,
     banned: Sequence[Sequence[Sequence[int]]] | None = None,
+    noise: Tensor | None = None,
 ) -> list[list[Hypothesis]]:
     """Each entry's hypotheses, best first. Members' logits are averaged at each step.
 
     A hypothesis that has ended keeps its place and its score. Once all of an entry's
     have, they are ranked by score over length. `banned` lists phrases for each entry.
+    `noise` is added to the likeliest pieces before they are chosen: [steps, entries, pieces].
     """
     memories = [decoder.remember(vectors) for decoder in decoders]
     device = decoders[0].tokens.device
@@ -105,7 +110,10 @@ def beam_search(
         if step == max_tokens:
             scores[..., END + 1 :] = NEVER
 
-        best, tokens = _best(scores, beam)
+        best, tokens = _best(scores, beam if noise is None else noise.shape[-1])
+        if noise is not None:
+            drawn = (best + noise[step, entries, None]).topk(beam).indices
+            best, tokens = best.gather(-1, drawn), tokens.gather(-1, drawn)
         best[ended], tokens[ended] = NEVER, PAD
         best[..., 0].masked_fill_(ended, 0.0)
         totals, picks = (best + totals[..., None]).flatten(1).topk(min(beam, best[0].numel()))
@@ -129,6 +137,30 @@ def beam_search(
             memories = [memory.select(~done) for memory in memories]
         rows = rows.flatten()
     return results
+
+
+def sample(
+    decoders: Sequence[Decoder],
+    vectors: dict[str, Tensor],
+    count: int,
+    max_tokens: int,
+    block_repeats: bool = False,
+    banned: Sequence[Sequence[Sequence[int]]] | None = None,
+) -> list[list[Hypothesis]]:
+    """`count` draws for each entry. All share one Gumbel noise, so batching changes nothing."""
+    size, table = len(next(iter(vectors.values()))), decoders[0].tokens
+    shape = max_tokens + 1, count, min(_DRAWN_FROM, len(table))
+    noise = table.new_tensor(_TEMPERATURE * np.random.default_rng(0).gumbel(size=shape))
+    found = beam_search(
+        decoders,
+        {name: rows.repeat_interleave(count, 0) for name, rows in vectors.items()},
+        1,
+        max_tokens,
+        block_repeats,
+        banned and [phrases for phrases in banned for _ in range(count)],
+        noise.repeat(1, size, 1),
+    )
+    return [list(chain(*found[at : at + count])) for at in range(0, len(found), count)]
 
 
 def _ranked(glosses: list[list[int]], totals: list[float]) -> list[Hypothesis]:

@@ -61,6 +61,9 @@ class Trainer:
         self._epoch: tuple[int, list[list[np.ndarray]]] = (-1, [])
         self._best: dict[str, Tensor] = {}
 
+    def _autocast(self) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16)
+
     def step(self, step: int, rate: float) -> float:
         """One update. Its batch and its randomness depend only on the seed and the step."""
         settings, rank, processes = self.settings, hardware.rank(), hardware.processes()
@@ -72,7 +75,7 @@ class Trainer:
         shares = [rows[rank::processes] if len(rows) > rank else rows[:1] for rows in groups]
         torch.manual_seed(np.random.SeedSequence([settings.seed, step, rank]).generate_state(1)[0])
         self.network.train()
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16):
+        with self._autocast():
             loss = self.loss([self.examples.tensors(rows, self.device) for rows in shares])
         # The mean batch's tokens, not this one's: short glosses would otherwise count for more.
         usual = self.examples.lengths.mean() * sum(map(len, groups))
@@ -86,7 +89,8 @@ class Trainer:
         for optimizer in self.optimizers:
             for group in optimizer.param_groups:
                 group["lr"] = rate
-            optimizer.step()
+            with self._autocast():  # for Muon's matrix products
+                optimizer.step()
         return loss.item() / sum(int(self.examples.lengths[rows].sum()) for rows in shares)
 
     def plan(self, judge: Judge) -> int:
