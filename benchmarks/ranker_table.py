@@ -1,0 +1,91 @@
+"""Choosing among a word's senses, and finding a word from its gloss, on bench-en dev and test.
+
+Usage: python benchmarks/ranker_table.py MODEL   (trained on bench-en train; GLOSSATOR_DATA set)
+"""
+
+import json
+import lzma
+import os
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+import glossator
+from glossator.formats.dictionary_index import Sense
+from glossator.metrics.intervals import mean_interval
+from glossator.pipeline import ranking
+from glossator.pipeline.candidates import gather_candidates
+from glossator.pipeline.model import Model
+from glossator.pipeline.ranker import Ranker
+from glossator.sources import Query
+from glossator.text.tokens import normalise
+
+FIT = list(ranking.USUAL_WEIGHTS).index("dictionary.fit")
+
+
+def figure(values):
+    low, high = mean_interval(100 * np.array(values, float))
+    return f"{100 * np.mean(values):.1f} ({low:.1f}–{high:.1f})"
+
+
+def first(scores, right):
+    """A tie is shared out."""
+    best = scores == scores.max()
+    return best[right] / best.sum()
+
+
+def senses(path, entries, ranker):
+    """Each example picks among the glosses of its word, part of speech and source."""
+    groups = defaultdict(list)
+    for line, entry in zip(lzma.decompress(path.read_bytes()).splitlines(), entries, strict=True):
+        groups[entry.word, entry.pos, json.loads(line)["source"]].append(entry)
+    queries, choices, rights = [], [], []
+    for group in (group for group in groups.values() if len(group) > 1):
+        listed = gather_candidates([Sense(e.word, e.pos, e.gloss, 1) for e in group], [], ranker)
+        queries += [Query.of(entry, "en") for entry in group]
+        choices += [listed] * len(group)
+        rights += range(len(group))
+    ours = list(ranking.weigh(ranker, queries, choices))
+    plain = ranking.weigh(Ranker.untrained(ranker.vectors), queries, choices)
+    systems = {
+        "chance": [np.zeros(len(listed)) for listed in choices],
+        "plain cosine": [found.features[:, FIT] for found in plain],
+        "gloss encoder alone": [found.features[:, FIT] for found in ours],
+        "ranker": [ranking.confidences(ranker, found) for found in ours],
+    }
+    for name, scores in systems.items():
+        print(f"  {len(rights)} senses, {name}: {figure(list(map(first, scores, rights)))}")
+
+
+def words(entries, ranker, finder):
+    """Only headwords with a vector can be found, so both counts are given."""
+    known = [entry for entry in entries if entry.word in ranker.vectors]
+    rows = [ranker.vectors.find(entry.word) for entry in known]
+    ranks = {"find": []}
+    for entry in known:
+        readable = ranker.rows_of(entry.gloss)
+        found = [w.word for w in finder.find(entry.gloss, top=100).words] if readable else []
+        ranks["find"].append(
+            [*found, *[""] * 100, normalise(entry.word)].index(normalise(entry.word))
+        )
+    for name, own in (
+        ("gloss encoder alone", ranker),
+        ("average", Ranker.untrained(ranker.vectors)),
+    ):
+        glosses = own.read_glosses([entry.gloss for entry in known]).for_word
+        cosines = glosses @ own.vocabulary[0].T
+        ranks[name] = (cosines >= cosines[np.arange(len(rows)), rows, None]).sum(1) - 1
+    for name, found in ranks.items():
+        cells = (f"at {top} {figure(np.array(found) < top)}" for top in (1, 10, 100))
+        print(f"  {len(known)} of {len(entries)} glosses, {name}: {', '.join(cells)}")
+
+
+ranker, finder = Model.load(Path(sys.argv[1])).ranker, glossator.Finder(sys.argv[1], dictionary="")
+for split in sys.argv[2:] or ("dev", "test"):
+    path = Path(os.environ["GLOSSATOR_DATA"]) / f"dictionaries/bench-en/{split}.jsonl.xz"
+    entries = glossator.read_dictionary(path)
+    print(split)
+    senses(path, entries, ranker)
+    words(entries, ranker, finder)
