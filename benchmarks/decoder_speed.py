@@ -11,13 +11,14 @@ from pathlib import Path
 import numpy as np
 import released_camf
 import torch
+from msgspec.structs import replace
 from torch.utils.flop_counter import FlopCounterMode
 
 from glossator.formats.dictionary import read_dictionary
 from glossator.neural.batches import Examples, take
 from glossator.neural.decoder import Decoder
 from glossator.neural.objectives import camf_loss
-from glossator.neural.search import beam_search
+from glossator.neural.search import beam_search, quickened
 from glossator.neural.settings import PRESETS
 from glossator.neural.tokenizer import END, encode, train_tokenizer
 from glossator.neural.trainer import Trainer
@@ -59,6 +60,9 @@ slow = seconds_each(
     lambda _: released_camf.training_step(baseline, optimizer, *baseline_batch(128)), 3
 )
 report(f"training, {'bfloat16' if trainer.bfloat16 else 'float32'}", 128 / step, 128 / slow)
+if trainer.bfloat16:
+    plain = Trainer(decoder, camf_loss, examples, replace(SETTINGS, precision="float32"))
+    report("training, float32", 128 / seconds_each(lambda n: plain.step(n, 1e-4), 24), 128 / slow)
 
 with FlopCounterMode(display=False) as counter:
     trainer.step(0, 1e-4)
@@ -73,8 +77,9 @@ print(
 decoder.eval().token_bias.data[END] = -1e4
 baseline.eval()
 vectors = take(sources, np.arange(96), CPU)
-fast = seconds_each(lambda _: beam_search([decoder], vectors, 5, SEARCH_STEPS - 1), 2)
 slow = seconds_each(
     lambda _: released_camf.beam_search(baseline, baseline_batch(24)[1], 5, SEARCH_STEPS), 1
 )
-report("beam 5", 96 / fast, 24 / slow)
+for own in dict.fromkeys([decoder, quickened(decoder)]):
+    fast = seconds_each(lambda _, own=own: beam_search([own], vectors, 5, SEARCH_STEPS - 1), 3)
+    report(f"beam 5, {own.tokens.dtype}", 96 / fast, 24 / slow)

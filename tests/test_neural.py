@@ -168,6 +168,16 @@ def test_beam_one_is_greedy(vocabulary):
         assert found.tokens == tokens
 
 
+def test_search_in_bfloat16_scores_as_float32_does():
+    decoder, vectors = tiny_decoder(precision="bfloat16"), some_vectors(5)
+    quick = search.quickened(decoder)
+    assert (decoder.tokens.dtype, quick.tokens.dtype) == (torch.float32, torch.bfloat16)
+    for entry, (found, _) in enumerate(beam_search([quick], vectors, beam=2, max_tokens=6)):
+        scores = log_probabilities([decoder], one_of(vectors, entry), found.tokens)
+        chosen = scores[range(len(scores)), [*found.tokens, END]]
+        assert found.score == pytest.approx(chosen.mean().item(), abs=0.03)
+
+
 def test_a_wide_beam_finds_every_gloss():
     (found,) = beam_search([tiny_decoder(6)], some_vectors(1), beam=20, max_tokens=3)
     every = [list(g) for size in (1, 2, 3) for g in itertools.product([4, 5], repeat=size)]

@@ -18,7 +18,7 @@ from glossator.formats.files import read_whole
 from glossator.formats.submission import check_submission, check_unique_ids, write_predictions
 from glossator.neural.settings import ARCHITECTURE, MATCHING, PRESETS, TrainSettings
 from glossator.pipeline import assembly, reverse, runs, training
-from glossator.pipeline.generation import write_glosses
+from glossator.pipeline.generation import best_glosses
 from glossator.pipeline.model import KIND, Model, load_ensemble
 from glossator.progress import Progress, silent
 from glossator.settings import resolve
@@ -110,6 +110,7 @@ def generate(
     model: Paths | None = None,
     vectors: VectorsLike = None,
     beam: int | None = None,
+    samples: int | None = None,
     overwrite: bool = False,
     encoding: str = "utf-8",
     progress: Progress = silent,
@@ -120,6 +121,8 @@ def generate(
     """
     if beam is not None and not 1 <= beam <= 100:
         raise GlossatorError("--beam must be from 1 to 100.")
+    if samples is not None and (beam or not 1 <= samples <= 256):
+        raise GlossatorError("--samples must be from 1 to 256, and not given with --beam.")
     if out is not None:
         store.check_new_file(Path(out), overwrite)
     folders = paths_of(model or BUNDLED)
@@ -134,8 +137,8 @@ def generate(
     assembly.check_given(models[0].sources, asked, str(entries))
     queries = assembly.queries_for(asked, models[0].sources, models[0].language, str(entries))
     glosses: list[str] = []
-    for found in write_glosses(models, queries, beam):
-        glosses.append(found[0].text)
+    for gloss in best_glosses(models, queries, beam, samples):
+        glosses.append(gloss)
         progress("Writing glosses", len(glosses), len(queries))
     if out is not None:
         written = [dataclasses.replace(e, gloss=g) for e, g in zip(asked, glosses, strict=True)]

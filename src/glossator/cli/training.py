@@ -118,7 +118,10 @@ def generate(
     out: Annotated[Path, Option(help="A .jsonl, .json, .csv or .tsv file, or a CODWOE .zip.")],
     model: options.Models = None,
     vectors: options.OwnVectors = None,
-    beam: Annotated[int | None, Option(help="The beam width.", show_default="the model's")] = None,
+    beam: Annotated[int | None, Option(help="Search with a beam of this width.")] = None,
+    samples: Annotated[
+        int | None, Option(help="Choose among this many samples.", show_default="the model's")
+    ] = None,
     encoding: options.Encoding = "utf-8",
     overwrite: options.Overwrite = False,
     json: options.Json = False,
@@ -131,6 +134,7 @@ def generate(
             model=model,
             vectors=vectors,
             beam=beam,
+            samples=samples,
             overwrite=overwrite,
             encoding=encoding,
             progress=progress,

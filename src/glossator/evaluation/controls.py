@@ -7,7 +7,7 @@ import numpy as np
 
 from glossator.formats.dictionary import Entry
 from glossator.metrics.overlap import sense_bleu
-from glossator.pipeline.generation import write_glosses
+from glossator.pipeline.generation import best_glosses
 from glossator.pipeline.model import Model
 from glossator.sources import GivenSource, PosSource, Query, Source, Spaces, gather
 from glossator.text.tokens import tokenize
@@ -66,4 +66,4 @@ def shuffled_glosses(entries: Sequence[Entry], models: Sequence[Model]) -> list[
     """What the model writes when each entry is given another entry's vectors."""
     others = derangement(len(entries))
     queries = [Query.of(entries[other], models[0].language) for other in others]
-    return [found[0].text for found in write_glosses(models, queries)]
+    return list(best_glosses(models, queries))

@@ -137,7 +137,7 @@ class Decoder(nn.Module):
             found.append(vector.any(-1))
             if self.settings.project:
                 vector = F.normalize(vector, dim=-1) * vector.shape[-1] ** 0.5
-            slots.append(projection(vector))
+            slots.append(projection(vector.to(self.tokens.dtype)))
         present = torch.stack(found, 1)
         memory = torch.stack(slots, 1) * present[..., None]
         visible = present | ~present.any(1, keepdim=True)

@@ -1,5 +1,6 @@
 """Batched beam search and sampling with a KV cache, over one decoder or an ensemble."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -9,6 +10,7 @@ import torch
 from torch import Tensor
 
 from glossator.neural.decoder import Cache, Decoder
+from glossator.neural.hardware import use_bfloat16
 from glossator.neural.tokenizer import END, MASK, PAD, START
 
 NEVER = float("-inf")
@@ -22,6 +24,13 @@ class Hypothesis:
     tokens: list[int]
     score: float
     """The mean log-probability of its tokens, END included."""
+
+
+def quickened(decoder: Decoder) -> Decoder:
+    """A copy in bfloat16, where its `precision` and the hardware call for that."""
+    if use_bfloat16(decoder.settings.precision, decoder.tokens.device):
+        return copy.deepcopy(decoder).bfloat16()
+    return decoder
 
 
 def _phrase_table(banned: Sequence[Sequence[Sequence[int]]], device: torch.device) -> Tensor:
@@ -102,7 +111,8 @@ def beam_search(
             for decoder, memory, cache in zip(decoders, memories, caches, strict=True)
         ]
         mean = logits[0] if len(logits) == 1 else torch.stack(logits).mean(0)
-        scores = torch.log_softmax(mean, -1, out=mean).view(*last.shape, -1)
+        scores = mean.float().view(*last.shape, -1)
+        torch.log_softmax(scores, -1, out=scores)
         scores[..., [PAD, START, MASK] if step else [PAD, START, MASK, END]] = NEVER
         _block_phrases(scores, history, phrases)
         if block_repeats:
@@ -150,7 +160,7 @@ def sample(
     """`count` draws for each entry. All share one Gumbel noise, so batching changes nothing."""
     size, table = len(next(iter(vectors.values()))), decoders[0].tokens
     shape = max_tokens + 1, count, min(_DRAWN_FROM, len(table))
-    noise = table.new_tensor(_TEMPERATURE * np.random.default_rng(0).gumbel(size=shape))
+    noise = torch.from_numpy(_TEMPERATURE * np.random.default_rng(0).gumbel(size=shape))
     found = beam_search(
         decoders,
         {name: rows.repeat_interleave(count, 0) for name, rows in vectors.items()},
@@ -158,7 +168,7 @@ def sample(
         max_tokens,
         block_repeats,
         banned and [phrases for phrases in banned for _ in range(count)],
-        noise.repeat(1, size, 1),
+        noise.to(table.device, torch.float32).repeat(1, size, 1),
     )
     return [list(chain(*found[at : at + count])) for at in range(0, len(found), count)]
 

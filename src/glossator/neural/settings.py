@@ -54,6 +54,7 @@ class TrainSettings(Struct, frozen=True):
     ranker: bool = True
     # Search
     beam: Annotated[int, Meta(ge=1, le=100)] = 5
+    samples: Annotated[int, Meta(ge=0, le=256)] = 64
     block_repeats: bool = True
     block_headword: bool = True
 
@@ -91,6 +92,7 @@ PRESETS = {
         patience=5,
         select="bleu+moverscore",
         ranker=False,
+        samples=0,
         block_repeats=False,
         block_headword=False,
     ),

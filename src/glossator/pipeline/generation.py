@@ -1,11 +1,13 @@
 """From queries to glosses."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from glossator.neural.batches import take
-from glossator.neural.search import beam_search
+from glossator.neural.search import beam_search, quickened, sample
+from glossator.pipeline import consensus
 from glossator.pipeline.candidates import Written
 from glossator.pipeline.model import Model
 from glossator.sources import Query, Slots, gather
@@ -21,27 +23,28 @@ def _headword_phrases(model: Model, query: Query) -> list[list[int]]:
 
 
 def decode(
-    models: Sequence[Model], queries: Sequence[Query], slots: Slots, beam: int
+    models: Sequence[Model], queries: Sequence[Query], slots: Slots, count: int, draw: bool = False
 ) -> Iterator[list[Written]]:
+    """For each query, a beam of `count` glosses with the best first; or that many samples."""
     first, settings = models[0], models[0].settings
-    size = max(_ROWS_AT_ONCE // beam, 1)
+    size = max(_ROWS_AT_ONCE // count, 1)
     for start in range(0, len(queries), size):
         batch = queries[start : start + size]
         vectors = take(slots, np.arange(start, start + len(batch)), first.decoder.tokens.device)
-        results = beam_search(
+        results = (sample if draw else beam_search)(
             [model.decoder for model in models],
             vectors,
-            beam,
+            count,
             min(model.settings.max_tokens for model in models),
             settings.block_repeats,
             [_headword_phrases(first, q) for q in batch] if settings.block_headword else None,
         )
         for hypotheses in results:
-            texts: dict[str, Written] = {}
+            glosses = []
             for found in hypotheses:
                 text, pieces = first.tokenizer.decode(found.tokens).strip(), len(found.tokens) + 1
-                texts.setdefault(text, Written(text, found.score * pieces, pieces))
-            yield list(texts.values())
+                glosses.append(Written(text, found.score * pieces, pieces))
+            yield glosses
 
 
 def write_glosses(
@@ -51,3 +54,22 @@ def write_glosses(
     for start in range(0, len(queries), 4 * _ROWS_AT_ONCE):
         batch = queries[start : start + 4 * _ROWS_AT_ONCE]
         yield from decode(models, batch, gather(models[0].sources, batch, models[0].spaces), beam)
+
+
+def best_glosses(
+    models: Sequence[Model],
+    queries: Sequence[Query],
+    beam: int | None = None,
+    samples: int | None = None,
+) -> Iterator[str]:
+    """With neither `beam` nor `samples`, the model's settings say which to use."""
+    first = models[0]
+    samples = samples or (0 if beam else first.settings.samples)
+    models = [replace(model, decoder=quickened(model.decoder)) for model in models]
+    if not samples:
+        yield from (found[0].text for found in write_glosses(models, queries, beam))
+        return
+    for start in range(0, len(queries), _ROWS_AT_ONCE // 4):
+        batch = queries[start : start + _ROWS_AT_ONCE // 4]
+        drawn = decode(models, batch, gather(first.sources, batch, first.spaces), samples, True)
+        yield from consensus.choose(first.ranker, batch, list(drawn))

@@ -123,7 +123,7 @@ def _judge(
     from glossator.metrics.overlap import sense_bleu
     from glossator.metrics.semantic import moverscore
 
-    ours = [found[0].text for found in decode([model], queries, dev.vectors, beam=1)]
+    ours = [found[0].text for found in decode([model], queries, dev.vectors, 1)]
     theirs = [entry.gloss for entry in entries]
     bleu = float(np.mean(list(map(sense_bleu, ours, theirs))))
     mover = float(moverscore(ours, theirs).mean())
