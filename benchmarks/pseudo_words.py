@@ -104,7 +104,6 @@ if __name__ == "__main__":
             fits = [
                 drafting.dictionary_fit(c, senses[n]) for c, n in zip(contexts, listed, strict=True)
             ]
-            print(np.percentile(fits, [2, 5, 10, 25, 50, 75, 90, 95]).round(2))
             report(f"{name}, matched to {whose} glosses", np.array(fits) > MATCHES_ABOVE)
     plain = {
         n: contextual_vectors([c.use for c in drawn[n]], vectors, engine.attention) for n in nouns

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import glossator
@@ -16,6 +18,29 @@ def test_context_tells_two_banks_apart():
     assert (money.attention[0].word, river.attention[0].word) == ("cash", "river")
     assert "financial" in money.glosses[0].text
     assert "land" in river.glosses[0].text
+
+
+@pytest.mark.parametrize("dictionary", ["", "/usr/share/wordnet"])
+def test_everyday_homonyms_come_apart(dictionary):
+    if dictionary and not Path(dictionary).is_dir():
+        pytest.skip("needs Debian's wordnet-base")
+    expected = {
+        "The flowers bloom in *spring*": "season",
+        "They drank water from a mountain *spring*": "water",
+        "Click the left button of the *mouse*": "device",
+        "The cat caught two *mice*": "rodent",
+        "He paid the *bill* at the restaurant": "money",
+        "The senate passed the *bill*": "law",
+    }
+    answers = glossator.Definer(dictionary=dictionary).define_all(expected)
+    for answer, word in zip(answers, expected.values(), strict=True):
+        assert word in answer.glosses[0].text
+        assert answer.glosses[0].origin == ("dictionary" if dictionary else "generated")
+
+
+def test_the_bundled_model_finds_words():
+    found = glossator.Finder().find("a person who leads a city", top=10)
+    assert "mayor" in [word.word for word in found.words]
 
 
 @pytest.mark.parametrize("language", ["fr", "ru"])
