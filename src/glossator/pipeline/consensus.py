@@ -11,7 +11,15 @@ from glossator.text.target import Use
 from glossator.text.tokens import tokenize
 
 # Chosen on bench-en dev.
-WEIGHTS = {"words": 1.0, "pairs": 1.0, "meaning": 1.0, "headword": 0.3, "context": 0.1}
+WEIGHTS = {
+    "words": 1.0,
+    "pairs": 1.0,
+    "meaning": 0.3,
+    "headword": 0.4,
+    "context": 0.4,
+    "fluency": 0.02,
+    "length": -0.07,  # a rambling gloss is a little like every other
+}
 
 
 def _overlap(glosses: Sequence[list[str]], size: int) -> np.ndarray:
@@ -29,7 +37,7 @@ def _overlap(glosses: Sequence[list[str]], size: int) -> np.ndarray:
 def choose(
     ranker: Ranker, queries: Sequence[Query], drawn: Sequence[Sequence[Written]]
 ) -> Iterator[str]:
-    """With no word vectors, only shared words count."""
+    """With no word vectors, the gloss encoder has no say."""
     contexts, _ = ranker.read_contexts([query.use or Use("", "", "") for query in queries])
     headwords, _ = ranker.read_words(ranker.word_inputs([query.word for query in queries]))
     for samples, context, headword in zip(drawn, contexts, headwords, strict=True):
@@ -41,5 +49,7 @@ def choose(
             "meaning": read.for_word @ read.for_word.mean(0),
             "headword": read.for_word @ headword,
             "context": read.for_context @ context,
+            "fluency": np.array([sample.log_probability / sample.pieces for sample in samples]),
+            "length": np.log1p([len(own) for own in words]),
         }
         yield texts[np.argmax(sum(WEIGHTS[name] * evidence[name] for name in WEIGHTS))]
