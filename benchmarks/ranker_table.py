@@ -1,6 +1,7 @@
 """Choosing among a word's senses, and finding a word from its gloss, on bench-en dev and test.
 
 Usage: python benchmarks/ranker_table.py MODEL   (trained on bench-en train; GLOSSATOR_DATA set)
+WORDNET names WordNet's folder, if it is not where Debian has it.
 """
 
 import json
@@ -36,11 +37,11 @@ def first(scores, right):
     return best[right] / best.sum()
 
 
-def senses(path, entries, ranker):
+def senses(entries, sources, ranker):
     """Each example picks among the glosses of its word, part of speech and source."""
     groups = defaultdict(list)
-    for line, entry in zip(lzma.decompress(path.read_bytes()).splitlines(), entries, strict=True):
-        groups[entry.word, entry.pos, json.loads(line)["source"]].append(entry)
+    for entry, source in zip(entries, sources, strict=True):
+        groups[entry.word, entry.pos, source].append(entry)
     queries, choices, rights = [], [], []
     for group in (group for group in groups.values() if len(group) > 1):
         listed = gather_candidates([Sense(e.word, e.pos, e.gloss, 1) for e in group], [], ranker)
@@ -59,17 +60,19 @@ def senses(path, entries, ranker):
         print(f"  {len(rights)} senses, {name}: {figure(list(map(first, scores, rights)))}")
 
 
-def words(entries, ranker, finder):
-    """Only headwords with a vector can be found, so both counts are given."""
-    known = [entry for entry in entries if entry.word in ranker.vectors]
-    rows = [ranker.vectors.find(entry.word) for entry in known]
-    ranks = {"find": []}
-    for entry in known:
+def places(entries, ranker, finder):
+    for entry in entries:
         readable = ranker.rows_of(entry.gloss)
-        found = [w.word for w in finder.find(entry.gloss, top=100).words] if readable else []
-        ranks["find"].append(
-            [*found, *[""] * 100, normalise(entry.word)].index(normalise(entry.word))
-        )
+        found = finder.find(entry.gloss, top=100).words if readable else []
+        words = [normalise(w.word) for w in found]
+        yield [*words, *[""] * 100, normalise(entry.word)].index(normalise(entry.word))
+
+
+def words(entries, sources, ranker, alone, with_wordnet):
+    """Only headwords with a vector can be found. WordNet is never asked its own glosses."""
+    kept = [n for n, entry in enumerate(entries) if entry.word in ranker.vectors]
+    known, rows = [entries[n] for n in kept], [ranker.vectors.find(entries[n].word) for n in kept]
+    ranks = {"find": list(places(known, ranker, alone))}
     for name, own in (
         ("gloss encoder alone", ranker),
         ("average", Ranker.untrained(ranker.vectors)),
@@ -77,15 +80,22 @@ def words(entries, ranker, finder):
         glosses = own.read_glosses([entry.gloss for entry in known]).for_word
         cosines = glosses @ own.vocabulary[0].T
         ranks[name] = (cosines >= cosines[np.arange(len(rows)), rows, None]).sum(1) - 1
+    foreign = [at for at, n in enumerate(kept) if sources[n] == "wiktionary"]
+    ranks["Wiktionary's, find"] = [ranks["find"][at] for at in foreign]
+    ranks["Wiktionary's, find with WordNet"] = list(
+        places([known[at] for at in foreign], ranker, with_wordnet)
+    )
     for name, found in ranks.items():
         cells = (f"at {top} {figure(np.array(found) < top)}" for top in (1, 10, 100))
-        print(f"  {len(known)} of {len(entries)} glosses, {name}: {', '.join(cells)}")
+        print(f"  {len(found)} of {len(entries)} glosses, {name}: {', '.join(cells)}")
 
 
-ranker, finder = Model.load(Path(sys.argv[1])).ranker, glossator.Finder(sys.argv[1], dictionary="")
-for split in sys.argv[2:] or ("dev", "test"):
+ranker, wordnet = Model.load(Path(sys.argv[1])).ranker, os.getenv("WORDNET", "/usr/share/wordnet")
+finders = [glossator.Finder(sys.argv[1], dictionary=path) for path in ("", wordnet)]
+for split in ("dev", "test"):
     path = Path(os.environ["GLOSSATOR_DATA"]) / f"dictionaries/bench-en/{split}.jsonl.xz"
     entries = glossator.read_dictionary(path)
+    sources = [json.loads(row)["source"] for row in lzma.decompress(path.read_bytes()).splitlines()]
     print(split)
-    senses(path, entries, ranker)
-    words(entries, ranker, finder)
+    senses(entries, sources, ranker)
+    words(entries, sources, ranker, *finders)
