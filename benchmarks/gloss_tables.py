@@ -1,0 +1,122 @@
+"""Trains and scores the decoders of the gloss tables. Run again, it skips what is finished.
+
+Usage, with GLOSSATOR_DATA set:
+  python benchmarks/gloss_tables.py english WORK    our default and the paper's recipe, on test
+  python benchmarks/gloss_tables.py ablation WORK   one change at a time, on dev
+  python benchmarks/gloss_tables.py languages WORK  four more languages and an ensemble, on test
+English uses the bundled model's vectors, which come from a corpus alone.
+"""
+
+import logging
+import os
+import re
+import sys
+import unicodedata
+from pathlib import Path
+
+import glossator
+from glossator.api.arguments import BUNDLED
+
+DATA, WORK = Path(os.environ["GLOSSATOR_DATA"]), Path(sys.argv[2])
+SMALL = {"config": Path(__file__).with_name("small.toml"), "samples": 0, "ranker": False}
+PAPER = {"preset": "paper", "warmup": 200}
+ABLATIONS = {
+    "all": {},
+    "reconstruction": {"reconstruction": 1.0},
+    "no-pos": {"sources": ["word", "spelling", "context"]},
+    **{
+        f"{source}-alone": {"sources": [source]}
+        for source in ("word", "context", "spelling", "pos")
+    },
+    "no-warm-start": {"warm_start": False},
+    "no-source-dropout": {"source_dropout": 0.0},
+}
+CORPORA = {"es": "es-wikipedia", "fr": "fr-novels", "it": "it-novels", "ru": "ru-novels"}
+
+
+def split(language, name):
+    return DATA / f"dictionaries/bench-{language}/{name}.jsonl.xz"
+
+
+def trained(name, language="en", vectors=BUNDLED, **settings):
+    model, dev = WORK / name, split(language, "dev")
+    last = model / f"seed-{settings['seeds'] - 1}" if "seeds" in settings else model
+    if not last.exists():
+        train = split(language, "train")
+        for run in glossator.train(train, model, dev=dev, vectors=vectors, resume=True, **settings):
+            print(run, flush=True)
+    return model
+
+
+def written(model, references, beam=None):
+    path = model.with_name(f"{model.name}{'-beam' if beam else ''}.jsonl")
+    if not path.exists():
+        glossator.generate(references, path, model=model, beam=beam)
+    return path
+
+
+def report(predictions, references, **options):
+    """Each score with its interval; then each other system's, with the paired test."""
+    (result,) = glossator.score(predictions, references, **options).values()
+    print(predictions.stem)
+    for metric, (low, high) in result.intervals.items():
+        cells = [f"{result.scores[metric]:.4f} ({low:.4f}–{high:.4f})"]
+        for name, other in result.others.items():
+            cells.append(
+                f"{Path(name).name} {other.scores[metric]:.4f} p={other.p_values[metric]:.3f}"
+            )
+        print(f"  {metric}: {', '.join(cells)}", flush=True)
+
+
+def english():
+    test, ours = split("en", "test"), trained("default", steps=1000)
+    chosen = written(ours, test)
+    beam = written(ours, test, beam=5)
+    report(chosen, test, against=beam, controls=split("en", "train"), model=ours)
+    report(written(trained("paper-equal-time", **PAPER, epochs=2), test), test, against=chosen)
+    report(written(trained("paper", **PAPER), test), test, against=chosen)
+
+
+def ablation():
+    dev = split("en", "dev")
+    for name, change in ABLATIONS.items():
+        glosses = written(trained(name, **SMALL, **change), dev)
+        report(glosses, dev, against=None if name == "all" else WORK / "all.jsonl")
+
+
+def report_accents(predictions, language):
+    """A word is misaccented if the training glosses have its letters, but only with other marks."""
+
+    def words(path):
+        return re.findall(r"\w+", " ".join(e.gloss for e in glossator.read_dictionary(path)))
+
+    def bare(word):
+        return "".join(
+            c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c)
+        )
+
+    known, ours = set(words(split(language, "train"))), words(predictions)
+    letters = set(map(bare, known))
+    marked = sum(word != bare(word) for word in ours)
+    wrong = sum(word not in known and bare(word) in letters for word in ours)
+    print(f"  {len(ours)} words, {marked} with marks, {wrong} misaccented")
+
+
+def languages():
+    for language, corpus in CORPORA.items():
+        vectors, test = WORK / f"vectors-{language}", split(language, "test")
+        if not vectors.exists():
+            settings = {"language": language, "paradigmatic": "svd", "weight": "ppmi"}
+            glossator.embed(DATA / "corpora" / corpus, vectors, **settings)
+        seeds = {"seeds": 5} if language == "fr" else {}
+        model = trained(language, language, vectors, **SMALL, **seeds)
+        glosses = written(model, test)
+        report(glosses, test, controls=split(language, "train"), model=model, encoders=False)
+        report_accents(glosses, language)
+        for member in sorted(model.glob("seed-?")):
+            report(written(member, test), test, against=glosses, encoders=False)
+
+
+logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+WORK.mkdir(parents=True, exist_ok=True)
+{"english": english, "ablation": ablation, "languages": languages}[sys.argv[1]]()
