@@ -109,6 +109,21 @@ def test_collocates_keep_to_their_side_and_examples_are_plain(tmp_path):
     assert (sense.examples[0].sentence, sense.in_dictionary) == (plain, None)
 
 
+@pytest.mark.parametrize(
+    ("word", "targets"),
+    [
+        ("bank", ["bank", "Banks"]),
+        ("Bank", ["bank", "Bank", "Banks"]),
+        ("paris", ["Paris", "Paris"]),
+    ],
+)
+def test_names_are_left_out_unless_asked_for(tmp_path, word, targets):
+    text = "The bank in Paris shut. We left the West Bank for Paris. Banks lend money."
+    (tmp_path / "c.txt").write_text(text)
+    (sense,) = glossator.Drafter(tmp_path, vectors=glossator.load_vectors()).entry(word).senses
+    assert sorted(use.sentence[use.start : use.end] for use in sense.uses) == sorted(targets)
+
+
 def test_a_sense_that_the_dictionary_lacks_is_marked(toy, tmp_path):
     (tmp_path / "d.tsv").write_text(f"word\tgloss\nbank\t{SHORE}\n")
     drafter = glossator.Drafter(

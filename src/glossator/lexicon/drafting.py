@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from glossator.errors import GlossatorError, warn
-from glossator.formats.concordance import LONGEST_PHRASE, Concordance
+from glossator.formats.concordance import LONGEST_PHRASE, Citation, Concordance
 from glossator.formats.dictionary_index import DictionaryIndex, Sense, key_of
 from glossator.lexicon import grouping, illustration
 from glossator.lexicon.defining import Gloss, ranked_glosses
@@ -24,7 +24,7 @@ from glossator.vectors.space import unit
 SAMPLE, MOST_SAMPLE, MOST_SENSES = 300, 2000, 20
 # A sense is in the dictionary if its mean context has this cosine with one of the glosses.
 MATCHES_ABOVE = 0.25
-_BACKGROUND, _LEAST_COVERAGE, _CLEAR_SHARE = 600, 0.7, 0.6
+_BACKGROUND, _LEAST_COVERAGE, _CLEAR_SHARE, _LEAST_PLAIN = 600, 0.7, 0.6, 0.25
 _USES_FOR_WRITING, _USES_FOR_RANKING, _GLOSSES = 3, 15, 3
 
 
@@ -63,7 +63,10 @@ class Drafting:
 
     def draft(self, word: str, count: int | None, sample: int) -> DraftEntry:
         word = " ".join(word.split())
-        total, citations = self.concordance.sample(word, sample)
+        total, found = self.concordance.sample(word, 3 * sample)
+        found = _without_names(word, found)
+        drawn = np.random.default_rng(0).permutation(len(found))[:sample]
+        citations = [found[at] for at in sorted(drawn)]
         entry = DraftEntry(word, self.concordance.language, total, len(citations), [])
         if not citations:
             return entry
@@ -157,6 +160,12 @@ class Drafting:
         glosses = self.ranker.read_glosses([sense.gloss for sense in listed]).for_context
         centre = contexts.mean(0) - self.use_vectors.usual_context
         return float((glosses @ unit(centre)).max()) if glosses.any() else None
+
+
+def _without_names(word: str, citations: list[Citation]) -> list[Citation]:
+    """`West Bank` is no use of `bank`. But `paris`, or a German noun, has few other uses."""
+    plain = [c for c in citations if not (c.use.target[0].isupper() and tokenize(c.use.before))]
+    return plain if word.islower() and len(plain) > _LEAST_PLAIN * len(citations) else citations
 
 
 def sense_numbered(entry: DraftEntry, number: int) -> DraftSense:
