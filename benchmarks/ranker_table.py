@@ -18,7 +18,7 @@ from glossator.formats.dictionary_index import Sense
 from glossator.metrics.intervals import mean_interval
 from glossator.pipeline import ranking
 from glossator.pipeline.candidates import gather_candidates
-from glossator.pipeline.model import Model
+from glossator.pipeline.engine import Engine
 from glossator.pipeline.ranker import Ranker
 from glossator.sources import Query
 from glossator.text.tokens import normalise
@@ -37,9 +37,9 @@ def first(scores, right):
     return best[right] / best.sum()
 
 
-def senses(entries, sources, ranker):
+def senses(entries, sources, engine):
     """Each example picks among the glosses of its word, part of speech and source."""
-    groups = defaultdict(list)
+    groups, ranker = defaultdict(list), engine.ranker
     for entry, source in zip(entries, sources, strict=True):
         groups[entry.word, entry.pos, source].append(entry)
     queries, choices, rights = [], [], []
@@ -50,11 +50,19 @@ def senses(entries, sources, ranker):
         rights += range(len(group))
     ours = list(ranking.weigh(ranker, queries, choices))
     plain = ranking.weigh(Ranker.untrained(ranker.vectors), queries, choices)
+    voted = [
+        gather_candidates([candidate.sense for candidate in listed], written, ranker)
+        for listed, written in zip(choices, engine.write(queries), strict=True)
+    ]
     systems = {
         "chance": [np.zeros(len(listed)) for listed in choices],
         "plain cosine": [found.features[:, FIT] for found in plain],
         "gloss encoder alone": [found.features[:, FIT] for found in ours],
         "ranker": [ranking.confidences(ranker, found) for found in ours],
+        "ranker with the decoder's votes": [
+            ranking.confidences(ranker, found)[: len(listed)]
+            for found, listed in zip(ranking.weigh(ranker, queries, voted), choices, strict=True)
+        ],
     }
     for name, scores in systems.items():
         print(f"  {len(rights)} senses, {name}: {figure(list(map(first, scores, rights)))}")
@@ -90,12 +98,12 @@ def words(entries, sources, ranker, alone, with_wordnet):
         print(f"  {len(found)} of {len(entries)} glosses, {name}: {', '.join(cells)}")
 
 
-ranker, wordnet = Model.load(Path(sys.argv[1])).ranker, os.getenv("WORDNET", "/usr/share/wordnet")
+engine, wordnet = Engine.load([Path(sys.argv[1])], None), os.getenv("WORDNET", "/usr/share/wordnet")
 finders = [glossator.Finder(sys.argv[1], dictionary=path) for path in ("", wordnet)]
 for split in ("dev", "test"):
     path = Path(os.environ["GLOSSATOR_DATA"]) / f"dictionaries/bench-en/{split}.jsonl.xz"
     entries = glossator.read_dictionary(path)
     sources = [json.loads(row)["source"] for row in lzma.decompress(path.read_bytes()).splitlines()]
     print(split)
-    senses(entries, sources, ranker)
-    words(entries, sources, ranker, *finders)
+    senses(entries, sources, engine)
+    words(entries, sources, engine.ranker, *finders)

@@ -145,3 +145,10 @@ def test_training_goes_on_from_another_model(toy, toy_model, tmp_path):
     assert glossator.generate(toy / "dev.jsonl", model=tmp_path / "m") == ["a thing of music"] * 3
     with pytest.raises(glossator.GlossatorError, match=f"fixes width at {TINY['width']}"):
         glossator.train(toy / "train.jsonl", tmp_path / "n", width=64, **options)
+
+
+def test_a_gloss_with_no_rival_names_its_context_too(tmp_path):
+    (tmp_path / "d.csv").write_text("word,gloss\nbank,land beside a stream\n")
+    definer = glossator.Definer(vectors=glossator.load_vectors(), dictionary=tmp_path / "d.csv")
+    (only,) = definer.define("They sat on the *bank* of the river").glosses
+    assert only.because[0] == "river"

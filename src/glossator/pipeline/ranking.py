@@ -43,7 +43,7 @@ class Evidence:
     """A row for each candidate, in the order of USUAL_WEIGHTS."""
     words: list[str]
     support: np.ndarray
-    """How much more each context word does for each candidate than for the others."""
+    """How much more each context word does for each candidate than for the others, if any."""
 
 
 def confidences(ranker: Ranker, evidence: Evidence) -> np.ndarray:
@@ -104,7 +104,9 @@ def weigh(
         ]
         # The encoder's fit does not split by word; each word's own cosine stands in for its part.
         support = echoes + 2 * shares * (glosses.for_context[own] @ rows.T)
-        yield Evidence(np.column_stack(features), words, support - support.mean(axis=0))
+        if len(candidates) > 1:
+            support -= support.mean(axis=0)
+        yield Evidence(np.column_stack(features), words, support)
 
 
 def _context_words(
