@@ -100,7 +100,7 @@ def test_spans_and_tokens_of_a_context_agree(before, after):
 
 
 def test_parts_of_speech_have_one_spelling():
-    assert {part_of_speech(label) for label in ("N", "n.", " Noun", "NOUN", "sustantivo")} == {
-        "noun"
-    }
+    nouns = "N", "n.", " Noun", "NOUN", "sustantivo", "Sust.", "s.", "s. f.", "(n.m.)", "сущ."
+    assert set(map(part_of_speech, nouns)) == {"noun"}
+    assert set(map(part_of_speech, ("s", "agg.", "Adj"))) == {"adjective"}
     assert part_of_speech("Participle") == "participle"

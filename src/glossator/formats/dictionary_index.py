@@ -13,7 +13,7 @@ from glossator.formats import lexicons
 from glossator.formats.dictionary import Entry, read_dictionary
 from glossator.text.tokens import tokenize
 
-_LAYOUT = 1
+_LAYOUT = 2
 
 
 @dataclass

@@ -50,7 +50,8 @@ def read_text(path: Path, encoding: str = "utf-8") -> Iterator[IO[str]]:
         except UnicodeError:
             raise GlossatorError(
                 f"{path} is not {encoding} text. Save it as UTF-8, or name its encoding "
-                "with --encoding (such as cp1252 or utf-16)."
+                "(such as cp1252 or utf-16) with --encoding. A dictionary that is given "
+                "beside a corpus has --dictionary-encoding."
             ) from None
 
 

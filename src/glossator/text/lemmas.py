@@ -10,10 +10,10 @@ if TYPE_CHECKING:
     from simplemma import Lemmatizer
 
 _PARTS_OF_SPEECH = {
-    "noun": "n nn sustantivo nombre nom sostantivo существительное",
-    "verb": "v vb verbo verbe глагол",
-    "adjective": "a s j adj adjetivo adjectif aggettivo прилагательное",
-    "adverb": "r adv adverbio adverbe avverbio наречие",
+    "noun": "n nn nm nf sm sf m f sust sustantivo nombre nom sost sostantivo сущ существительное",
+    "verb": "v vb vt vi tr intr verbo verbe гл глагол",
+    "adjective": "a s j adj adjetivo adjectif agg aggettivo прил прилагательное",
+    "adverb": "r adv adverbio adverbe avv avverbio нареч наречие",
 }
 # Irregular forms that are also words in their own right, or forms of another word.
 _ENGLISH_HOMOGRAPHS = {
@@ -27,8 +27,10 @@ _FULL_NAMES = {short: full for full, names in _PARTS_OF_SPEECH.items() for short
 
 def part_of_speech(label: str) -> str:
     """`N`, `n.` and `Noun` are all `noun`. An unfamiliar label is a class of its own."""
-    label = normalise(label).strip(" .()")
-    return _FULL_NAMES.get(label, label)
+    label = normalise(label).strip(" ()")
+    if label == "s.":  # sustantivo, whereas a bare `s` is WordNet's satellite adjective
+        return "noun"
+    return _FULL_NAMES.get(re.sub(r"[. ]", "", label), label.strip(" .()"))
 
 
 @cache
