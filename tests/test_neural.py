@@ -184,6 +184,12 @@ def test_a_wide_beam_finds_every_gloss():
     assert sorted(hypothesis.tokens for hypothesis in found) == sorted(every)
 
 
+def test_with_an_opening_no_two_glosses_begin_alike():
+    (found,) = beam_search([tiny_decoder(6)], some_vectors(1), beam=20, max_tokens=5, opening=2)
+    openings = sorted(hypothesis.tokens[:2] for hypothesis in found)
+    assert openings == [[4], [4, 4], [4, 5], [5], [5, 4], [5, 5]]
+
+
 def test_banned_phrases_and_repeats_are_blocked():
     decoder = fixed_decoder([1e-9, 1e-9, 1e-4, 1e-9, 0.5, 0.3, 0.15, 0.05])
     free, no_four, no_pair = beam_search(

@@ -73,8 +73,8 @@ class Drafting:
         rows = self.use_vectors.of(citations)
         labels = grouping.group(rows, count)
         uses = [
-            CitedUse(c.use.sentence, *c.use.span, c.source, *place)
-            for c, place in zip(
+            CitedUse(c.use.sentence, c.use.span[0], c.use.span[1], c.source, x, y)
+            for c, (x, y) in zip(
                 citations, grouping.map_positions(rows).round(3).tolist(), strict=True
             )
         ]

@@ -86,12 +86,14 @@ def beam_search(
     block_repeats: bool = False,
     banned: Sequence[Sequence[Sequence[int]]] | None = None,
     noise: Tensor | None = None,
+    opening: int | None = None,
 ) -> list[list[Hypothesis]]:
     """Each entry's hypotheses, best first. Members' logits are averaged at each step.
 
     A hypothesis that has ended keeps its place and its score. Once all of an entry's
     have, they are ranked by score over length. `banned` lists phrases for each entry.
     `noise` is added to the likeliest pieces before they are chosen: [steps, entries, pieces].
+    With `opening`, hypotheses branch only in that many first steps, so no two begin alike.
     """
     memories = [decoder.remember(vectors) for decoder in decoders]
     device = decoders[0].tokens.device
@@ -120,7 +122,8 @@ def beam_search(
         if step == max_tokens:
             scores[..., END + 1 :] = NEVER
 
-        best, tokens = _best(scores, beam if noise is None else noise.shape[-1])
+        branches = beam if opening is None or step < opening else 1
+        best, tokens = _best(scores, branches if noise is None else noise.shape[-1])
         if noise is not None:
             drawn = (best + noise[step, entries, None]).topk(beam).indices
             best, tokens = best.gather(-1, drawn), tokens.gather(-1, drawn)

@@ -1,18 +1,19 @@
 """From queries to glosses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from glossator.neural.batches import take
-from glossator.neural.search import beam_search, quickened, sample
+from glossator.neural.search import Hypothesis, beam_search, quickened, sample
 from glossator.pipeline import consensus
 from glossator.pipeline.candidates import Written
 from glossator.pipeline.model import Model
 from glossator.sources import Query, Slots, gather
 
-_ROWS_AT_ONCE = 480
+_ROWS_AT_ONCE, _OPENING = 480, 3
 
 
 def _headword_phrases(model: Model, query: Query) -> list[list[int]]:
@@ -23,7 +24,11 @@ def _headword_phrases(model: Model, query: Query) -> list[list[int]]:
 
 
 def decode(
-    models: Sequence[Model], queries: Sequence[Query], slots: Slots, count: int, draw: bool = False
+    models: Sequence[Model],
+    queries: Sequence[Query],
+    slots: Slots,
+    count: int,
+    search: Callable[..., list[list[Hypothesis]]] = beam_search,
 ) -> Iterator[list[Written]]:
     """For each query, a beam of `count` glosses with the best first; or that many samples."""
     first, settings = models[0], models[0].settings
@@ -31,7 +36,7 @@ def decode(
     for start in range(0, len(queries), size):
         batch = queries[start : start + size]
         vectors = take(slots, np.arange(start, start + len(batch)), first.decoder.tokens.device)
-        results = (sample if draw else beam_search)(
+        results = search(
             [model.decoder for model in models],
             vectors,
             count,
@@ -48,12 +53,17 @@ def decode(
 
 
 def write_glosses(
-    models: Sequence[Model], queries: Sequence[Query], beam: int | None = None
+    models: Sequence[Model],
+    queries: Sequence[Query],
+    beam: int | None = None,
+    opening: int | None = _OPENING,
 ) -> Iterator[list[Written]]:
-    beam = beam or models[0].settings.beam
+    """Candidates that begin differently. A plain beam would fill with rewordings of the first."""
+    beam, search = beam or models[0].settings.beam, partial(beam_search, opening=opening)
     for start in range(0, len(queries), 4 * _ROWS_AT_ONCE):
         batch = queries[start : start + 4 * _ROWS_AT_ONCE]
-        yield from decode(models, batch, gather(models[0].sources, batch, models[0].spaces), beam)
+        slots = gather(models[0].sources, batch, models[0].spaces)
+        yield from decode(models, batch, slots, beam, search)
 
 
 def best_glosses(
@@ -67,9 +77,9 @@ def best_glosses(
     samples = samples or (0 if beam else first.settings.samples)
     models = [replace(model, decoder=quickened(model.decoder)) for model in models]
     if not samples:
-        yield from (found[0].text for found in write_glosses(models, queries, beam))
+        yield from (found[0].text for found in write_glosses(models, queries, beam, None))
         return
     for start in range(0, len(queries), _ROWS_AT_ONCE // 4):
         batch = queries[start : start + _ROWS_AT_ONCE // 4]
-        drawn = decode(models, batch, gather(first.sources, batch, first.spaces), samples, True)
+        drawn = decode(models, batch, gather(first.sources, batch, first.spaces), samples, sample)
         yield from consensus.choose(first.ranker, batch, list(drawn))
