@@ -178,6 +178,14 @@ def test_search_in_bfloat16_scores_as_float32_does():
         assert found.score == pytest.approx(chosen.mean().item(), abs=0.03)
 
 
+def test_members_may_differ_in_width_and_precision():
+    decoders, vectors = [tiny_decoder(), tiny_decoder(seed=1, width=24)], some_vectors(1)
+    ((found, _),) = beam_search([decoders[0], decoders[1].bfloat16()], vectors, 2, 6)
+    scores = log_probabilities([d.float() for d in decoders], vectors, found.tokens)
+    chosen = scores[range(len(scores)), [*found.tokens, END]]
+    assert found.score == pytest.approx(chosen.mean().item(), abs=0.03)
+
+
 def test_a_wide_beam_finds_every_gloss():
     (found,) = beam_search([tiny_decoder(6)], some_vectors(1), beam=20, max_tokens=3)
     every = [list(g) for size in (1, 2, 3) for g in itertools.product([4, 5], repeat=size)]

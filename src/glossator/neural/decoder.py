@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from glossator.neural.key_cache import Cache
 from glossator.neural.settings import TrainSettings
 
 
@@ -25,10 +26,6 @@ class Memory:
         return Memory(layers, self.visible[entries], self.total[entries])
 
 
-Cache = list[Tensor]
-"""Each layer's keys and values of the tokens so far: [2, rows, heads, tokens, head width]."""
-
-
 def dropout(x: Tensor, rate: float) -> Tensor:
     if not rate or x.device.type != "cpu":
         return F.dropout(x, rate)
@@ -43,14 +40,12 @@ def _split_heads(x: Tensor, parts: int, heads: int) -> Tensor:
     return x.unflatten(-1, (parts, heads, -1)).permute(2, 0, 3, 1, 4)
 
 
-def _attend(query: Tensor, keys: Tensor, values: Tensor, visible: Tensor | None) -> Tensor:
-    # PyTorch's CPU kernel is slow for one query, and its bfloat16 backward pass is very slow.
+def _attend(query: Tensor, keys: Tensor, values: Tensor, visible: Tensor) -> Tensor:
+    # PyTorch's CPU kernel is slow for a few queries, and its bfloat16 backward pass is very slow.
     if query.is_cuda:
         return F.scaled_dot_product_attention(query, keys, values, attn_mask=visible)
-    scores = query @ keys.mT / query.shape[-1] ** 0.5
-    if visible is not None:
-        scores = scores.masked_fill(~visible, -torch.inf)
-    return scores.softmax(-1) @ values
+    mask = torch.where(visible, 0, -torch.inf).to(query.dtype)  # adding is quicker than filling
+    return mask.add(query @ keys.mT, alpha=query.shape[-1] ** -0.5).softmax(-1) @ values
 
 
 class Layer(nn.Module):
@@ -67,19 +62,19 @@ class Layer(nn.Module):
         self.contract = nn.Linear(settings.feed_forward, width)
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(3))
 
-    def forward(self, x: Tensor, depth: int, memory: Memory | None, cache: Cache | None) -> Tensor:
-        blocks: list[Callable[[Tensor], Tensor]] = [
-            lambda x: self._look_back(x, depth, cache),
-            lambda x: self._consult(x, depth, memory),
-            lambda x: self.contract(F.relu(self.expand(x))),
-        ]
-        rate = self.settings.dropout * self.training
-        for block, norm in zip(blocks, self.norms, strict=True):
-            if self.settings.norm == "pre":
-                x = x + dropout(block(norm(x)), rate)
-            else:
-                x = norm(x + dropout(block(x), rate))
-        return x
+    def attend(self, x: Tensor, depth: int, memory: Memory | None, cache: Cache | None) -> Tensor:
+        x = self._residual(0, x, lambda x: self._look_back(x, depth, cache))
+        return self._residual(1, x, lambda x: self._consult(x, depth, memory))
+
+    def transform(self, x: Tensor) -> Tensor:
+        rows = x.flatten(0, -2)  # in place on a view, the ReLU would cost its gradient a copy
+        return self._residual(2, rows, lambda x: self.contract(self.expand(x).relu_())).view_as(x)
+
+    def _residual(self, number: int, x: Tensor, block: Callable[[Tensor], Tensor]) -> Tensor:
+        norm, rate = self.norms[number], self.settings.dropout * self.training
+        if self.settings.norm == "pre":
+            return x + dropout(block(norm(x)), rate)
+        return norm(x + dropout(block(x), rate))
 
     def keys_and_values(self, memory: Tensor) -> Tensor:
         return _split_heads(self.cross_kv(memory), 2, self.settings.heads)
@@ -87,24 +82,21 @@ class Layer(nn.Module):
     def _look_back(self, x: Tensor, depth: int, cache: Cache | None) -> Tensor:
         qkv = _split_heads(self.self_qkv(x), 3, self.settings.heads)
         query, keys, values = qkv.unbind()
-        earlier = None
         if cache is None:
             earlier = x.new_ones(x.shape[1], x.shape[1], dtype=torch.bool).tril()
         else:
-            cache[depth][:, :, :, -1:] = qkv[1:]
-            keys, values = cache[depth].unbind()
+            keys, values = cache.store(depth, qkv[1:]).unbind()
+            earlier = cache.lineage[:, None]
         mixed = _attend(query, keys, values, earlier)
         return self.self_out(mixed.transpose(1, 2).flatten(2))
 
     def _consult(self, x: Tensor, depth: int, memory: Memory | None) -> Tensor:
         if memory is None:  # attention over a zero memory leaves only the bias
             return self.cross_out.bias.expand_as(x)
-        # An entry's beams ask together, so its memory is never copied for each.
-        asked = self.cross_query(x).view(len(memory.visible), -1, x.shape[-1])
-        query = _split_heads(asked, 1, self.settings.heads).squeeze(0)
+        query = _split_heads(self.cross_query(x), 1, self.settings.heads).squeeze(0)
         keys, values = memory.layers[depth].unbind()
         mixed = _attend(query, keys, values, memory.visible)
-        return self.cross_out(mixed.transpose(1, 2).reshape(x.shape))
+        return self.cross_out(mixed.transpose(1, 2).flatten(2))
 
 
 class Decoder(nn.Module):
@@ -145,27 +137,34 @@ class Decoder(nn.Module):
         total = memory.sum(1, keepdim=True) / len(slots) ** 0.5
         return Memory(pairs, visible[:, None, None], total)
 
-    def forward(self, tokens: Tensor, memory: Memory | None, cache: Cache | None = None) -> Tensor:
-        """The state after each token. With a cache from `advance`, give only the newest token."""
-        first = 0 if cache is None else cache[0].shape[3] - 1
+    def forward(
+        self,
+        tokens: Tensor,
+        memory: Memory | None,
+        cache: Cache | None = None,
+        wanted: Tensor | None = None,
+    ) -> Tensor:
+        """The state after each token, or only after the `wanted` ones.
+
+        With a cache, a row of `tokens` holds the newest token of each of an entry's beams.
+        """
         x = F.embedding(tokens, self.tokens) * self.settings.width**0.5
-        x = x + self.positions[first : first + tokens.shape[1]]
+        x = x + self.positions[slice(tokens.shape[1]) if cache is None else cache.step]
         if memory is not None and self.settings.add_sources:
-            x = (x.view(len(memory.total), -1, x.shape[-1]) + memory.total).view(x.shape)
+            x = x + memory.total
         x = dropout(x, self.settings.dropout * self.training)
-        for depth, layer in enumerate(self.layers):
-            x = layer(x, depth, memory, cache)
+        for depth, layer in enumerate(cast(list[Layer], self.layers)):
+            x = layer.attend(x, depth, memory, cache)
+            if wanted is not None and layer is self.layers[-1]:
+                x = x[wanted]
+            x = layer.transform(x)
         return self.norm(x)
 
     def logits(self, states: Tensor) -> Tensor:
         return F.linear(states, self.tokens, self.token_bias)
 
-    def advance(self, cache: Cache | None, rows: Tensor) -> Cache:
-        """A cache that continues the given rows, with room for one more token."""
+    def new_cache(self, entries: int, room: int) -> Cache:
         heads = self.settings.heads
-        length = 1 if cache is None else cache[0].shape[3] + 1
-        shape = 2, len(rows), heads, length, self.settings.width // heads
-        grown = [self.tokens.new_empty(shape) for _ in self.layers]
-        for old, new in zip(cache or [], grown, strict=False):
-            torch.index_select(old, 1, rows, out=new[:, :, :, :-1])
-        return grown
+        shape = len(self.layers), 2, entries, heads, room, self.settings.width // heads
+        lineage = self.tokens.new_ones(entries, 1, 1, dtype=torch.bool)
+        return Cache(self.tokens.new_empty(shape), lineage)

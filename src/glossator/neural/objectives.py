@@ -54,9 +54,9 @@ def generation_loss(
 ) -> Tensor:
     """Equation 2, summed. Each row of `glosses` is its pieces, END and padding."""
     inputs = torch.cat([torch.full_like(glosses[:, :1], START), glosses[:, :-1]], 1)
-    states = decoder(inputs, decoder.remember(vectors))
     real = glosses != PAD
-    return readout_loss(decoder, states[real], glosses[real], smoothing)
+    states = decoder(inputs, decoder.remember(vectors), wanted=real)
+    return readout_loss(decoder, states, glosses[real], smoothing)
 
 
 def corrupt(glosses: Tensor, rate: float, vocabulary: int) -> tuple[Tensor, Tensor]:
@@ -72,7 +72,8 @@ def reconstruction_loss(
     decoder: Decoder, glosses: Tensor, corrupted: Tensor, chosen: Tensor, smoothing: float
 ) -> Tensor:
     """Equation 5 at the chosen pieces, summed: unshifted, causal, and with a zero memory."""
-    return readout_loss(decoder, decoder(corrupted, None)[chosen], glosses[chosen], smoothing)
+    states = decoder(corrupted, None, wanted=chosen)
+    return readout_loss(decoder, states, glosses[chosen], smoothing)
 
 
 def drop_sources(vectors: dict[str, Tensor], rate: float) -> dict[str, Tensor]:

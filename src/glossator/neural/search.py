@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from glossator.neural.decoder import Cache, Decoder
+from glossator.neural.decoder import Decoder
 from glossator.neural.hardware import use_bfloat16
 from glossator.neural.tokenizer import END, MASK, PAD, START
 
@@ -97,22 +97,22 @@ def beam_search(
     """
     memories = [decoder.remember(vectors) for decoder in decoders]
     device = decoders[0].tokens.device
-    entries = rows = torch.arange(len(memories[0].visible), device=device)
+    entries = torch.arange(len(memories[0].visible), device=device)
     phrases = _phrase_table(banned or [[]] * len(entries), device)
     history = torch.full((len(entries), 1, 1), START, device=device)
     totals = torch.zeros(len(entries), 1, device=device)
-    caches: Sequence[Cache | None] = [None] * len(decoders)
+    caches = [decoder.new_cache(len(entries), 1 + beam * max_tokens) for decoder in decoders]
+    bias = torch.stack([decoder.token_bias for decoder in decoders]).mean(0)
+    logits = bias.new_empty(len(entries) * beam, len(bias))  # reused: fresh memory is slow to touch
     results: list[list[Hypothesis]] = [[] for _ in entries]
 
     for step in range(max_tokens + 1):
-        caches = [decoder.advance(c, rows) for decoder, c in zip(decoders, caches, strict=True)]
         last = history[..., -1]
         ended = (last == END) | (last == PAD)
-        logits = [
-            decoder.logits(decoder(last.view(-1, 1), memory, cache))
-            for decoder, memory, cache in zip(decoders, memories, caches, strict=True)
-        ]
-        mean = logits[0] if len(logits) == 1 else torch.stack(logits).mean(0)
+        mean = logits[: last.numel()].copy_(bias)
+        for decoder, memory, cache in zip(decoders, memories, caches, strict=True):
+            states = decoder(last, memory, cache).flatten(0, 1).to(mean)
+            mean.addmm_(states, decoder.tokens.to(mean).T, alpha=1 / len(decoders))
         scores = mean.float().view(*last.shape, -1)
         torch.log_softmax(scores, -1, out=scores)
         scores[..., [PAD, START, MASK] if step else [PAD, START, MASK, END]] = NEVER
@@ -131,11 +131,8 @@ def beam_search(
         best[..., 0].masked_fill_(ended, 0.0)
         totals, picks = (best + totals[..., None]).flatten(1).topk(min(beam, best[0].numel()))
         tokens = tokens.flatten(1).gather(1, picks).masked_fill(totals == NEVER, PAD)
-        rows = (
-            picks // best.shape[-1]
-            + last.shape[1] * torch.arange(len(last), device=device)[:, None]
-        )
-        history = torch.cat([history.flatten(0, 1)[rows], tokens[..., None]], -1)
+        parents = picks // best.shape[-1]
+        history = torch.cat([history.take_along_dim(parents[..., None], 1), tokens[..., None]], -1)
 
         done = ((tokens == END) | (tokens == PAD)).all(1)
         if done.any():
@@ -144,11 +141,12 @@ def beam_search(
                 results[entry] = _ranked(glosses, sums)
             if done.all():
                 break
-            entries, history, totals, rows, phrases = (
-                state[~done] for state in (entries, history, totals, rows, phrases)
+            entries, history, totals, parents, phrases = (
+                state[~done] for state in (entries, history, totals, parents, phrases)
             )
             memories = [memory.select(~done) for memory in memories]
-        rows = rows.flatten()
+        for cache in caches:
+            cache.advance((~done).nonzero()[:, 0], parents)
     return results
 
 
