@@ -73,9 +73,10 @@ def ranked_glosses(
 ) -> list[Gloss]:
     glosses = []
     scores = confidences(ranker, evidence).tolist()
-    for candidate, score, support in zip(candidates, scores, evidence.support, strict=True):
-        enough = max(support.max(initial=0) / 3, 0.01)
-        because = [evidence.words[n] for n in np.argsort(-support)[:3] if support[n] > enough]
+    enough = np.maximum(evidence.support.max(axis=1, initial=0, keepdims=True) / 3, 0.01)
+    telling, strongest = evidence.support > enough, np.argsort(-evidence.support)[:, :3].tolist()
+    for row, (candidate, score) in enumerate(zip(candidates, scores, strict=True)):
+        because = [evidence.words[n] for n in strongest[row] if telling[row, n]]
         if sense := candidate.sense:
             glosses.append(Gloss(sense.gloss, score, "dictionary", sense.word, sense.pos, because))
         else:

@@ -10,7 +10,7 @@ from glossator.formats.dictionary_index import Sense
 from glossator.pipeline.ranker import Ranker
 from glossator.text.lemmas import lemmas_of
 from glossator.text.target import Use
-from glossator.text.tokens import tokenize
+from glossator.text.tokens import tokenize, tokenize_often
 
 _ASIDE = re.compile(r"\([^()]*\)")
 
@@ -55,8 +55,8 @@ def senses_for(use: Use, senses: Mapping[str, list[Sense]], language: str) -> li
 
 
 def _content(text: str, ranker: Ranker) -> dict[str, float]:
-    index = ranker.vectors.index
-    return {w: float(ranker.damping[index[w]]) if w in index else 1.0 for w in tokenize(text)}
+    index, words = ranker.vectors.index, tokenize_often(text)
+    return {word: ranker.damping.item(index[word]) if word in index else 1.0 for word in words}
 
 
 class Wording:
@@ -64,15 +64,15 @@ class Wording:
 
     def __init__(self, text: str, ranker: Ranker) -> None:
         versions = {text, _ASIDE.sub("", text).split(";")[0]}
-        self.versions = [_content(version, ranker) for version in versions]
+        contents = (_content(version, ranker) for version in versions)
+        self.versions = [(content, sum(content.values())) for content in contents]
 
     def agrees(self, other: "Wording") -> bool:
         """Whether the two share half their weight."""
         return any(
-            4 * sum(ours[word] for word in ours.keys() & theirs.keys())
-            > sum(ours.values()) + sum(theirs.values())
-            for ours in self.versions
-            for theirs in other.versions
+            4 * sum(map(ours.__getitem__, ours.keys() & theirs.keys())) > our_total + their_total
+            for ours, our_total in self.versions
+            for theirs, their_total in other.versions
         )
 
 

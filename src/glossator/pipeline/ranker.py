@@ -17,7 +17,7 @@ from glossator.attention.methods import Method, method_named
 from glossator.errors import GlossatorError
 from glossator.neural.matcher import ENDINGS, GLOSS_WORDS, Matcher
 from glossator.text.target import Use
-from glossator.text.tokens import normalise, tokenize
+from glossator.text.tokens import normalise, tokenize_often
 from glossator.vectors.space import Vectors, unit
 
 KIND = "ranker"
@@ -78,7 +78,7 @@ class Ranker:
 
     def rows_of(self, text: str) -> list[int]:
         index = self.vectors.index
-        return [index[token] for token in tokenize(text) if token in index]
+        return [index[token] for token in tokenize_often(text) if token in index]
 
     def word_inputs(self, words: Sequence[str]) -> np.ndarray:
         return np.hstack([unit(self.vectors.of_phrases(name, words)) for name in self._tables])

@@ -130,7 +130,8 @@ def _echoes(ranker: Ranker, context: np.ndarray, candidates: Sequence[Candidate]
         headword = ranker.rows_of(sense.word)
         described.append([row for row in rows if row not in headword])
     ids = np.array([row for rows in described for row in rows], np.intp)
-    cosines = ranker.vectors.centred("word", ids) @ context.T
+    distinct, places = np.unique(ids, return_inverse=True)
+    cosines = (ranker.vectors.centred("word", distinct) @ context.T)[places]
     parts = np.split(cosines, np.cumsum([len(rows) for rows in described])[:-1])
     return np.stack([part.max(axis=0, initial=0) for part in parts])
 
@@ -140,7 +141,8 @@ def _of_senses(
 ) -> dict[str, np.ndarray]:
     senses = [candidate.sense or Sense("", "", "") for candidate in candidates]
     form = " ".join(tokenize(use.target))
-    endings = [ending_of(form, " ".join(tokenize(sense.word))) for sense in senses]
+    ending = {w: ending_of(form, " ".join(tokenize(w))) for w in {sense.word for sense in senses}}
+    endings = [ending[sense.word] for sense in senses]
     weights = np.array([sense.weight for sense in senses])
     shares = weights / max(weights.max(), 1e-300) * np.vecdot(classes, ranker.endings.T[endings])
     # A capital says nothing at the start of a sentence.

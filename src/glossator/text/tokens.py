@@ -1,6 +1,7 @@
 """One definition of a word and of a sentence, for every space-separated script."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -23,6 +24,12 @@ def normalise(text: str) -> str:
 
 def tokenize(text: str) -> list[str]:
     return WORD.findall(normalise(text))
+
+
+@lru_cache(maxsize=4096)
+def tokenize_often(text: str) -> tuple[str, ...]:
+    """For a dictionary's texts, which come back with every use of their word."""
+    return tuple(tokenize(text))
 
 
 def break_sentences(text: str) -> str:
