@@ -8,19 +8,14 @@ import subprocess
 import sys
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+
+from timing import seconds
 
 import glossator
 from glossator.formats.corpus import corpus_files, read_blocks
 
 CORPUS, WORDNET = Path(os.environ["GLOSSATOR_DATA"]) / "corpora/en-wikipedia", sys.argv[1]
 WORDS = ["bank", "run", "water", "crane", "light", "be", "organ", "small", "court", "give up"]
-
-
-def seconds(work, *arguments):
-    start = perf_counter()
-    work(*arguments)
-    return perf_counter() - start
 
 
 def command(*arguments):

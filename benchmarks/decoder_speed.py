@@ -5,13 +5,13 @@ exactly 14 steps. Usage: python benchmarks/decoder_speed.py
 """
 
 import os
-import time
 from pathlib import Path
 
 import numpy as np
 import released_camf
 import torch
 from msgspec.structs import replace
+from timing import seconds_each
 from torch.utils.flop_counter import FlopCounterMode
 
 from glossator.formats.dictionary import read_dictionary
@@ -26,16 +26,17 @@ from glossator.neural.trainer import Trainer
 SETTINGS, CPU, SEARCH_STEPS = PRESETS["paper"], torch.device("cpu"), 14
 
 
-def seconds_each(work, times):
-    work(times)
-    start = time.perf_counter()
-    for number in range(times):
-        work(number)
-    return (time.perf_counter() - start) / times
-
-
 def report(task, ours, theirs):
     print(f"{task}: {ours:.0f} glosses/s against {theirs:.1f}: {ours / theirs:.1f} times")
+
+
+def report_share(flops, peak):
+    print(f"  {flops / 1e9:.0f} GFLOP/s: {flops / peak:.0%} of the peak of {peak / 1e9:.0f}")
+
+
+def in_place(total, left, right, **_):
+    """The operations of `addmm_`, which PyTorch's counter leaves out."""
+    return 2 * left.numel() * right[1]
 
 
 path = Path(os.environ["GLOSSATOR_DATA"]) / "dictionaries/bench-en/train.jsonl.xz"
@@ -70,9 +71,7 @@ tokens = [sum(examples.lengths[r].sum() for r in s) for s in examples.epoch(128,
 flops = counter.get_total_flops() * np.mean(tokens) / tokens[0] / step
 square = torch.randn(2048, 2048, dtype=torch.bfloat16 if trainer.bfloat16 else torch.float32)
 peak = 2 * 2048**3 / seconds_each(lambda _: square @ square, 8)
-print(
-    f"  {flops / 1e9:.0f} GFLOP/s: {flops / peak:.0%} of a matrix-product peak of {peak / 1e9:.0f}"
-)
+report_share(flops, peak)
 
 decoder.eval().token_bias.data[END] = -1e4
 baseline.eval()
@@ -83,3 +82,6 @@ slow = seconds_each(
 for own in dict.fromkeys([decoder, quickened(decoder)]):
     fast = seconds_each(lambda _, own=own: beam_search([own], vectors, 5, SEARCH_STEPS - 1), 3)
     report(f"beam 5, {own.tokens.dtype}", 96 / fast, 24 / slow)
+with FlopCounterMode(display=False, custom_mapping={torch.ops.aten.addmm_: in_place}) as counter:
+    beam_search([own], vectors, 5, SEARCH_STEPS - 1)
+report_share(counter.get_total_flops() / fast, peak)

@@ -5,26 +5,16 @@ Usage: python benchmarks/embed_speed.py baseline   (10M tokens, against the dens
 """
 
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
+
+from timing import measure
 
 DATA = Path(os.environ["GLOSSATOR_DATA"])
 PARTS = sorted((DATA / "corpora/en-wikipedia").iterdir())
 TOKENS, MIN_COUNT, WINDOW = 10_000_000, 20, 10
-
-
-def measure(name, *arguments):
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, f"{name} failed"
-    seconds, gigabytes = time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9
-    print(f"{name}: {seconds:.1f} s, {gigabytes:.2f} GB", flush=True)
-    return seconds, gigabytes
 
 
 def embed(name, out, *arguments):
