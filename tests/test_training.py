@@ -134,16 +134,19 @@ def test_a_fault_keeps_the_last_good_checkpoint(train_toy, tmp_path, monkeypatch
     assert weights(tmp_path / "m") == weights(tmp_path / "whole")
 
 
-def test_patience_stops_early_and_the_best_epoch_is_kept(train_toy, tmp_path, monkeypatch):
-    merits, seen = iter([1, 3, 2, 2, 9]), []
+@pytest.mark.parametrize(("losses", "epochs"), [([1] * 7, 4), ([5, 4, 3, 2, 2, 3, 1], 6)])
+def test_patience_waits_for_loss_and_merit_and_the_best_epoch_is_kept(
+    train_toy, tmp_path, monkeypatch, losses, epochs
+):
+    merits, losses, seen = iter([1, 3, 2, 2, 2, 2, 9]), iter(losses), []
 
     def judge(model, *_):
         seen.append(model.decoder.token_bias.clone())
-        return {"loss": 1.0, "merit": next(merits)}
+        return {"loss": next(losses), "merit": next(merits)}
 
     monkeypatch.setattr(training, "_judge", judge)
     (result,) = train_toy(tmp_path / "m", steps=None, patience=2)
-    assert (len(seen), result.steps) == (4, 2 * result.best_step)
+    assert (len(seen), result.steps) == (epochs, epochs // 2 * result.best_step)
     assert torch.equal(load_file(tmp_path / "m/decoder.safetensors")["token_bias"], seen[1].half())
 
 

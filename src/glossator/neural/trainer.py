@@ -167,8 +167,11 @@ class Trainer:
             log.info("step %d: train loss %.3f%s", run.step, run.curve[-1].train_loss, scores)
 
     def _out_of_patience(self, run: Run) -> bool:
-        worse = sum(point.step > run.best_step for point in run.curve)
-        return self.settings.patience is not None and worse >= self.settings.patience
+        """A falling loss is a gain too: BLEU and MoverScore dip for epochs while glosses loop."""
+        if self.settings.patience is None or not run.curve:
+            return False
+        gained = max(run.best_step, min(run.curve, key=lambda point: point.dev["loss"]).step)
+        return sum(point.step > gained for point in run.curve) >= self.settings.patience
 
     def _save(self, path: Path, run: Run) -> None:
         parts = {"now": self.network.state_dict(), "best": self._best}
