@@ -4,6 +4,7 @@ Usage, with GLOSSATOR_DATA set:
   python benchmarks/gloss_tables.py english WORK    our default and the paper's recipe, on test
   python benchmarks/gloss_tables.py ablation WORK   one change at a time, on dev
   python benchmarks/gloss_tables.py languages WORK  four more languages and an ensemble, on test
+A number after `english WORK` stops the paper's recipe at that epoch, if it has not stopped early.
 English uses the bundled model's vectors, which come from a corpus alone.
 """
 
@@ -68,13 +69,13 @@ def report(predictions, references, **options):
         print(f"  {metric}: {', '.join(cells)}", flush=True)
 
 
-def english():
-    test, ours = split("en", "test"), trained("default", steps=1000)
+def english(epochs=500):
+    test, ours = split("en", "test"), trained("default")
     chosen = written(ours, test)
     beam = written(ours, test, beam=5)
     report(chosen, test, against=beam, controls=split("en", "train"), model=ours)
-    report(written(trained("paper-equal-time", **PAPER, epochs=2), test), test, against=chosen)
-    report(written(trained("paper", **PAPER), test), test, against=chosen)
+    for name, most in {"paper-equal-time": 5, "paper": epochs}.items():
+        report(written(trained(name, **PAPER, epochs=most), test), test, against=chosen)
 
 
 def ablation():
@@ -119,4 +120,5 @@ def languages():
 
 logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
 WORK.mkdir(parents=True, exist_ok=True)
-{"english": english, "ablation": ablation, "languages": languages}[sys.argv[1]]()
+table = {"english": english, "ablation": ablation, "languages": languages}[sys.argv[1]]
+table(*map(int, sys.argv[3:]))
