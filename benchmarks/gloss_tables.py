@@ -70,11 +70,11 @@ def report(predictions, references, **options):
 
 
 def english(epochs=500):
-    test, ours = split("en", "test"), trained("default")
+    test, ours = split("en", "test"), trained("default", steps=1000)
     chosen = written(ours, test)
     beam = written(ours, test, beam=5)
     report(chosen, test, against=beam, controls=split("en", "train"), model=ours)
-    for name, most in {"paper-equal-time": 5, "paper": epochs}.items():
+    for name, most in {"paper-equal-time": 2, "paper": epochs}.items():
         report(written(trained(name, **PAPER, epochs=most), test), test, against=chosen)
 
 
