@@ -9,9 +9,10 @@ from glossator.pipeline.ranker import Ranker
 from glossator.sources import Query
 
 
-def chosen(toy, word, *texts):
+def chosen(toy, word, *texts, beam=()):
     ranker = Ranker.untrained(glossator.load_vectors(toy / "vectors"))
-    return next(choose(ranker, [Query(word, "", None)], [[Written(t, 0, 1) for t in texts]]))
+    drawn, searched = ([[Written(text, 0, 1) for text in own]] for own in (texts, beam))
+    return next(choose(ranker, [Query(word, "", None)], drawn, searched))
 
 
 def test_the_sample_most_like_the_rest_is_chosen(toy):
@@ -20,6 +21,17 @@ def test_the_sample_most_like_the_rest_is_chosen(toy):
         "small red fruit"
     )
     assert chosen(toy, "", "") == ""
+
+
+def test_a_gloss_of_the_beam_can_win_but_has_no_vote(toy):
+    samples = "small red", "red fruit", "odd one"
+    assert chosen(toy, "", *samples, beam=["small red fruit"]) == "small red fruit"
+    assert chosen(toy, "", "red fruit", "red fruit", beam=["odd one"] * 9) == "red fruit"
+
+
+def test_a_repeated_word_counts_against_a_gloss(toy):
+    beam = "red red red fruit", "red fruit ripe now"
+    assert chosen(toy, "", "red fruit odd", "ripe fruit one", beam=beam) == beam[1]
 
 
 def test_like_words_agree_and_the_headword_breaks_a_tie(toy):

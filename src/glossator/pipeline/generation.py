@@ -13,7 +13,8 @@ from glossator.pipeline.candidates import Written
 from glossator.pipeline.model import Model
 from glossator.sources import Query, Slots, gather
 
-_ROWS_AT_ONCE, _OPENING = 480, 3
+_ROWS_AT_ONCE = 480
+_OPENING, _OPENING_BESIDE_SAMPLES = 3, 4
 
 
 def _headword_phrases(model: Model, query: Query) -> list[list[int]]:
@@ -79,7 +80,10 @@ def best_glosses(
     if not samples:
         yield from (found[0].text for found in write_glosses(models, queries, beam, None))
         return
+    search = partial(beam_search, opening=_OPENING_BESIDE_SAMPLES)
     for start in range(0, len(queries), _ROWS_AT_ONCE // 4):
         batch = queries[start : start + _ROWS_AT_ONCE // 4]
-        drawn = decode(models, batch, gather(first.sources, batch, first.spaces), samples, sample)
-        yield from consensus.choose(first.ranker, batch, list(drawn))
+        slots = gather(first.sources, batch, first.spaces)
+        drawn = list(decode(models, batch, slots, samples, sample))
+        searched = list(decode(models, batch, slots, (samples + 1) // 2, search))
+        yield from consensus.choose(first.ranker, batch, drawn, searched)
