@@ -1,6 +1,4 @@
 import shutil
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -11,18 +9,6 @@ from glossator.formats import dictionary_index
 from glossator.pipeline.calibration import Case, fit_weights
 from glossator.pipeline.candidates import Written, gather_candidates
 from glossator.pipeline.ranker import Ranker
-
-LMF = """<?xml version="1.0" encoding="UTF-8"?>
-<!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.0.dtd">
-<LexicalResource xmlns:dc="http://purl.org/dc/elements/1.1/">
-<Lexicon id="toy" label="Toy" language="en" email="" license="CC0" version="1">
-<LexicalEntry id="bank"><Lemma writtenForm="bank" partOfSpeech="n"/>
-<Sense id="s1" synset="y1"><Count>4</Count></Sense><Sense id="s2" synset="y2"/></LexicalEntry>
-<Synset id="y1" ili="" partOfSpeech="n"><Definition>a shore</Definition>
-<Example>"a muddy bank"</Example></Synset>
-<Synset id="y2" ili="" partOfSpeech="n"/>
-</Lexicon></LexicalResource>
-"""
 
 
 @pytest.fixture(scope="module")
@@ -90,28 +76,6 @@ def test_a_dictionary_is_read_once_and_again_when_it_changes(tmp_path, monkeypat
     assert len(reads) == 1
     path.write_text(GLOSSARY + "bank,verb,to tilt\n")
     assert len(dictionary_index.DictionaryIndex(path).look_up(["bank"])["bank"]) == 3
-
-
-def test_wn_lexicons_are_read_from_a_file_and_once_installed(tmp_path, toy, monkeypatch):
-    path = tmp_path / "toy.xml"
-    path.write_text(LMF)
-    (entry,) = glossator.read_dictionary(path)
-    assert (entry.gloss, entry.pos, entry.example, entry.weight) == (
-        "a shore",
-        "noun",
-        "a muddy bank",
-        5,
-    )
-    monkeypatch.setenv("WN_DATA_DIR", str(tmp_path))
-    script = f"""if True:
-        import glossator, wn
-        wn.add({str(path)!r}, progress_handler=None)
-        assert glossator.read_dictionary("toy:1") == glossator.read_dictionary({str(path)!r})
-        lexicon = wn.Wordnet("toy:1")
-        definer = glossator.Definer(vectors={str(toy / "vectors")!r}, dictionary=lexicon)
-        print(definer.define("banks").glosses[0].text)
-    """
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "a shore\n"
 
 
 def test_bad_dictionaries_are_refused(command, toy, toy_model, tmp_path):

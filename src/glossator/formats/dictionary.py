@@ -88,7 +88,7 @@ def _records(path: Path, encoding: str, needs: Needs) -> Iterable[tuple[str, dic
     if lexicons.names_lexicon(path):
         return lexicons.installed_records(str(path))
     if plain_suffix(path) == ".xml":
-        return lexicons.lmf_records(path)
+        return lexicons.lmf_records(path, encoding)
     if plain_suffix(path) in (".xlsx", ".xls", ".ods"):
         raise GlossatorError(f"{path} is a workbook. Save the sheet as CSV (UTF-8).")
     data = read_utf8(path, encoding)

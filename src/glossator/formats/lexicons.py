@@ -7,11 +7,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from xml.parsers import expat
 
 from glossator.errors import GlossatorError, missing_extra, some_of
-from glossator.formats.files import read_bytes
+from glossator.formats.files import read_text
 
 Records = Iterator[tuple[str, dict[str, Any]]]
+
+_DOCTYPE = re.compile(r"<!DOCTYPE\s[^<>]*(WN-LMF-[\d.]+dtd)[^<>]*>\n?")
+# wn accepts these two lines and no other spelling of them.
+_PROLOG = """<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/{}">
+"""
+_LONGEST_PROLOG = 65_536
 
 
 def names_lexicon(path: Path) -> bool:
@@ -35,7 +43,7 @@ def lexicon_database() -> Path:
 def _record(
     word: str, pos: str, gloss: str, examples: list[str], counts: list[int]
 ) -> dict[str, Any]:
-    examples = [example.strip('" ') for example in examples]
+    examples = [re.sub(r'^"([^"]*)"$', r"\1", example.strip()) for example in examples]
     weight = 1 + sum(counts)
     return {"word": word, "pos": pos, "gloss": gloss, "examples": examples, "weight": weight}
 
@@ -60,15 +68,28 @@ def installed_records(specifier: str) -> Records:
                 )
 
 
-def lmf_records(path: Path) -> Records:
+def _load_lmf(path: Path, encoding: str) -> list[Any]:
     wn = _wn()
-    with read_bytes(path) as file, tempfile.NamedTemporaryFile(suffix=".xml") as plain:
-        shutil.copyfileobj(file, plain)
-        plain.flush()
+    with read_text(path, encoding) as file, tempfile.TemporaryDirectory() as folder:
+        head, plain = file.read(_LONGEST_PROLOG), Path(folder) / "lexicon.xml"
+        if not (doctype := _DOCTYPE.search(head)):
+            raise GlossatorError(f"{path} is not a WN-LMF file: no DOCTYPE names a WN-LMF schema.")
+        with plain.open("w", encoding="utf-8") as copy:
+            copy.write(_PROLOG.format(doctype[1]) + head[doctype.end() :])
+            shutil.copyfileobj(file, copy)
         try:
-            lexicons = wn.lmf.load(plain.name, progress_handler=None)["lexicons"]
+            return wn.lmf.load(plain, progress_handler=None)["lexicons"]
         except (wn.Error, AssertionError, LookupError, ValueError) as error:
-            raise GlossatorError(f"{path} is not a WN-LMF file: {error}.") from None
+            if isinstance(cause := error.__cause__, expat.ExpatError):
+                line = cause.lineno + head.count("\n", 0, doctype.end()) - _PROLOG.count("\n")
+                reason = expat.ErrorString(cause.code)
+                raise GlossatorError(f"{path}, line {line} is broken XML: {reason}.") from None
+            reason = str(error) or "an element lacks an attribute or a part that it must have"
+            raise GlossatorError(f"{path} is not a WN-LMF file: {reason}.") from None
+
+
+def lmf_records(path: Path, encoding: str) -> Records:
+    lexicons = _load_lmf(path, encoding)
     synsets = {s["id"]: s for lexicon in lexicons for s in lexicon.get("synsets", [])}
     for entry in (e for lexicon in lexicons for e in lexicon.get("entries", []) if "lemma" in e):
         word, pos = entry["lemma"]["writtenForm"], entry["lemma"]["partOfSpeech"]
