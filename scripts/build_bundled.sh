@@ -15,7 +15,7 @@ if [ $# -gt 1 ]; then
   beginning=(--start "$2")
 else
   vectors=$work/en-small
-  beginning=(--vectors "$vectors" --steps 3600)
+  beginning=(--vectors "$vectors" --steps 6300)
   [ -d "$work/en" ] || glossator embed "$corpus" --out "$work/en"
   # Compressed first, because the decoder pins the very numbers that it is trained on.
   [ -d "$vectors" ] || glossator convert "$work/en" --out "$vectors" \

@@ -1,7 +1,8 @@
 """Trains the bundled model's ranker, and writes its decoder's train.jsonl and dev.jsonl.
 
 Dictionaries have few examples, and short ones. So each common word also gets sentences from
-the corpus, each labelled by the ranker with the sense that fits it best.
+the corpus, each labelled by the ranker with the sense that fits it best. Words with several
+everyday meanings get the contexts of english_meanings.py besides.
 
 Usage: python english_data.py VECTORS CORPUS_FOLDER WORDNET WIKTIONARY OUT_FOLDER
 """
@@ -16,6 +17,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+from english_meanings import Variations, read_meanings, set_aside
 from english_senses import English, shortened
 from english_uses import calibration_slice, corpus_uses, marked
 
@@ -30,8 +32,8 @@ from glossator.progress import silent
 from glossator.sources import Query
 from glossator.text.target import use_in_example
 
-RANKER_STEPS = 900
-DRAWS = 360_000  # about what the decoder will see
+RANKER_STEPS = 1800
+DRAWS = 700_000  # about what the decoder will see
 FRAMES = {"noun": "the *{}* and", "verb": "they *{}* the", "adjective": "a very *{}*"}
 
 logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
@@ -40,8 +42,10 @@ vectors = glossator.load_vectors(sys.argv[1])
 english = English(vectors, sys.argv[3], sys.argv[4])
 words = [word for word in english.main if word not in english.held_out]
 dictionary = senses_of(entry for word in english.main for entry in english.main[word])
-uses = corpus_uses(english, Path(sys.argv[2]), chance)
-dev = calibration_slice(english, Path(sys.argv[3]), chance)
+meanings = read_meanings(sys.argv[3], set(words))
+uses = corpus_uses(english, meanings, Path(sys.argv[2]), chance)
+dev = calibration_slice(english, Path(sys.argv[3]), chance, 750) + set_aside(meanings, 250, chance)
+variations = Variations(meanings, vectors, chance)
 dev_queries = [replace(Query.of(entry, "en"), pos="") for entry in dev]
 
 
@@ -53,8 +57,11 @@ def ranker_entries():
             if entry.example or word in vectors:
                 own = entry.weight**0.25 / (1 + place) ** 0.25 * (1 if entry.example else 0.6)
                 yield replace(entry, weight=weight * own)
+        for meaning in meanings.get(word, ()):
+            for example in variations.several(meaning, 45):
+                yield replace(meaning.entry, example=example, weight=0.3)
         usual = max(main, key=lambda entry: entry.weight)
-        if usual.weight > 0.85 * sum(entry.weight for entry in main):
+        if word not in meanings and usual.weight > 0.85 * sum(entry.weight for entry in main):
             yield from (replace(usual, example=marked(u), weight=weight) for u in uses[word][:8])
 
 
@@ -71,10 +78,21 @@ def trained_ranker():
     return ranker
 
 
+def favour_everyday_meanings():
+    """For labelling, they count as much again as the tag counts, the commonest most."""
+    for word, own in meanings.items():
+        senses = {sense.gloss: sense for sense in dictionary[word]}
+        counted = sum(sense.weight for sense in senses.values())
+        for place, meaning in enumerate(own, 1):
+            senses[meaning.entry.gloss].weight += 0.6 * counted / place
+            senses[meaning.entry.gloss].examples += meaning.cues
+
+
 def labelled_uses(ranker):
     """For each sense, by word and gloss, the corpus sentences that are likely to show it."""
     # With the counts at full weight, a word's lesser senses would get no sentences at all.
     ranker.weights["dictionary.share"] *= 0.7
+    favour_everyday_meanings()
     shown, unclear = defaultdict(list), []
     for word in words:
         for use in uses[word]:
@@ -97,15 +115,19 @@ def labelled_uses(ranker):
 def main_senses(word, shown, ranker):
     """Those that the corpus or the tag counts show often, and then any unlike all of those.
 
-    Such a homonym must have a tag count, or a like gloss in the other dictionary.
+    Such a homonym must have a tag count, or a like gloss in the other dictionary. Where a word's
+    everyday meanings are listed, they come first, and no others are sought.
     """
-    senses = english.main[word]
+    senses, everyday = english.main[word], [meaning.entry for meaning in meanings.get(word, ())]
     if len(senses) == 1 or english.weights[word] < 0.03:
         return [max(senses, key=lambda e: (len(shown[word, e.gloss]), e.weight))]
     counted, seen = sum(e.weight for e in senses), sum(len(shown[word, e.gloss]) for e in senses)
     shares = [e.weight / counted + 2 * len(shown[word, e.gloss]) / (seen + 4) for e in senses]
     order = sorted(range(len(senses)), key=lambda n: -shares[n])
     kept = order[:1] + [n for n in order[1:5] if shares[n] > 0.3]
+    if everyday:
+        often = [senses[n] for n in kept if shares[n] > 0.4 and senses[n] not in everyday]
+        return everyday + often
     if english.weights[word] > 0.1:
         glosses = [entry.gloss for entry in senses + english.more[word][:12]]
         ours, others = np.split(ranker.read_glosses(glosses).for_context, [len(senses)])
@@ -134,10 +156,16 @@ def rows(word, shown, ranker):
         sentences = shown[word, entry.gloss]
         # A gloss is learned only if it is drawn some ten times, so even a lesser sense gets that.
         share = (weight**0.7 if weight > 0.1 else weight) * 0.35
-        share += weight * 0.25 * len(sentences) / (len(uses[word]) + 1)
+        # Only the corpus shows how much commoner one everyday meaning is than another.
+        share += weight * (2 if word in meanings else 0.25) * len(sentences) / (len(uses[word]) + 1)
         borrowed = 1 if len(sentences) > 3 or weight < 0.1 else 3
         for example in sentences + [None] * borrowed:
             yield entry, example, share / (len(sentences) + borrowed)
+    for place, meaning in enumerate(meanings.get(word, ())):
+        examples = variations.several(meaning, 45)
+        if not place:  # what to answer when the context says nothing
+            examples += [variations.one(meaning, cued=False) for _ in range(20)]
+        yield from ((meaning.entry, example, 0.025) for example in examples)
     for entry in english.main[word] + english.more[word]:
         if entry not in kept:
             yield entry, None, 0.0015

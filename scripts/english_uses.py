@@ -12,10 +12,11 @@ from glossator.text.target import parse_use, use_in_example
 MOST_USES = 24
 
 
-def corpus_uses(english, folder, chance):
+def corpus_uses(english, ambiguous, folder, chance):
     """For each headword, one use an article at most. Two thirds of the corpus stay unread."""
     uses = defaultdict(list)
     wanted = {word: round(MOST_USES * english.weights[word] ** 0.7) for word in english.counts}
+    wanted |= {word: 3 * wanted.get(word, 0) for word in ambiguous}
     for part in sorted(folder.iterdir())[::3]:
         for article in lzma.decompress(part.read_bytes()).decode().split("</doc>"):
             seen = set()
