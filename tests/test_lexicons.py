@@ -62,6 +62,12 @@ def test_any_spelling_of_the_prolog_gives_the_same_entry(tmp_path, old, new, enc
     assert (entry.word, entry.gloss, entry.example) == ("bank", "a rivière", "a muddy bank")
 
 
+def test_a_declared_utf8_outranks_the_encoding_of_other_files(tmp_path):
+    path = tmp_path / "toy.xml"
+    path.write_bytes(LMF.replace("a shore", "a rivière").encode())
+    assert glossator.read_dictionary(path, encoding="cp1252")[0].gloss == "a rivière"
+
+
 @pytest.mark.parametrize("example", ['she said "bank"', '"Bank," she said, "not shore"'])
 def test_quotes_inside_an_example_are_kept(tmp_path, example):
     path = tmp_path / "toy.xml"

@@ -10,10 +10,11 @@ from typing import Any
 from xml.parsers import expat
 
 from glossator.errors import GlossatorError, missing_extra, some_of
-from glossator.formats.files import read_text
+from glossator.formats.files import read_bytes, read_text
 
 Records = Iterator[tuple[str, dict[str, Any]]]
 
+_DECLARES_UTF8 = re.compile(rb"""<\?xml[^>]*encoding=["']utf-8""", re.IGNORECASE)
 _DOCTYPE = re.compile(r"<!DOCTYPE\s[^<>]*(WN-LMF-[\d.]+dtd)[^<>]*>\n?")
 # wn accepts these two lines and no other spelling of them.
 _PROLOG = """<?xml version="1.0" encoding="UTF-8"?>
@@ -70,6 +71,10 @@ def installed_records(specifier: str) -> Records:
 
 def _load_lmf(path: Path, encoding: str) -> list[Any]:
     wn = _wn()
+    with read_bytes(path) as raw:
+        # One --encoding serves all of a command's files, and may be meant for another.
+        if _DECLARES_UTF8.search(raw.readline(_LONGEST_PROLOG)):
+            encoding = "utf-8"
     with read_text(path, encoding) as file, tempfile.TemporaryDirectory() as folder:
         head, plain = file.read(_LONGEST_PROLOG), Path(folder) / "lexicon.xml"
         if not (doctype := _DOCTYPE.search(head)):
