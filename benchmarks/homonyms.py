@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 import glossator
+from glossator.formats.dictionary_index import senses_of
 from glossator.metrics.intervals import mean_interval
 from glossator.pipeline.candidates import Wording
 from glossator.pipeline.ranker import Ranker
@@ -25,7 +26,7 @@ WORDNET, MODEL = sys.argv[1], sys.argv[2] if len(sys.argv) > 2 else None
 rows = [line.split("|") for line in Path(__file__).with_suffix(".txt").read_text().splitlines()]
 senses, ranker = senses_by_key(WORDNET), Ranker.untrained(glossator.load_vectors())
 words = {word for word, _, _ in rows}
-print(f"{len(read_meanings(WORDNET, words))} of {len(words)} words are in english_meanings.txt")
+print(f"{len(read_meanings(senses, words))} of {len(words)} words are in english_meanings.txt")
 
 
 def report(name, glosses):
@@ -43,5 +44,6 @@ def report(name, glosses):
 for name, dictionary in (("no dictionary", ""), ("WordNet", WORDNET)):
     answers = glossator.Definer(MODEL, dictionary=dictionary).define_all(row[2] for row in rows)
     report(name, ["" if answer.unsure else answer.glosses[0].text for answer in answers])
-usual = {e.word: e.gloss for e in sorted(senses.values(), key=lambda e: -e.weight)[::-1]}
-report("most frequent sense", [usual[word] for word, _, _ in rows])
+listed = senses_of(senses.values())
+usual = [max(listed[word], key=lambda sense: sense.weight) for word, _, _ in rows]
+report("most frequent sense", [sense.gloss for sense in usual])

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from english_meanings import Variations, read_meanings, set_aside
+from english_meanings import Variations, read_meanings, senses_by_key, set_aside
 from english_senses import English, shortened
 from english_uses import calibration_slice, corpus_uses, marked
 
@@ -42,7 +42,7 @@ vectors = glossator.load_vectors(sys.argv[1])
 english = English(vectors, sys.argv[3], sys.argv[4])
 words = [word for word in english.main if word not in english.held_out]
 dictionary = senses_of(entry for word in english.main for entry in english.main[word])
-meanings = read_meanings(sys.argv[3], set(words))
+meanings = read_meanings(senses_by_key(sys.argv[3]), set(words))
 uses = corpus_uses(english, meanings, Path(sys.argv[2]), chance)
 dev = calibration_slice(english, Path(sys.argv[3]), chance, 750) + set_aside(meanings, 250, chance)
 variations = Variations(meanings, vectors, chance)
@@ -79,7 +79,7 @@ def trained_ranker():
 
 
 def favour_everyday_meanings():
-    """For labelling, they count as much again as the tag counts, the commonest most."""
+    """For labelling, each gains a share of its word's tag counts, the commonest most."""
     for word, own in meanings.items():
         senses = {sense.gloss: sense for sense in dictionary[word]}
         counted = sum(sense.weight for sense in senses.values())

@@ -6,7 +6,6 @@ WordNet 3.0 sense, such as `n2` for the second noun; words that suggest it; and 
 A word's commonest meaning comes first.
 """
 
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import cache
@@ -19,6 +18,7 @@ import glossator
 from glossator.formats.dictionary import Entry
 from glossator.pipeline.ranker import ending_of
 from glossator.text.target import Use, parse_use
+from glossator.text.tokens import WORD
 
 LETTERS = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
 FUNCTION_WORDS, ORDINARY_WORDS, NEIGHBOURS = 150, 25_000, 8
@@ -40,8 +40,8 @@ def senses_by_key(wordnet):
     return senses
 
 
-def read_meanings(wordnet, words):
-    senses, meanings = senses_by_key(wordnet), defaultdict(list)
+def read_meanings(senses, words):
+    meanings = defaultdict(list)
     for line in Path(__file__).with_suffix(".txt").read_text("utf-8").splitlines():
         word, key, cues, *sentences = line.split("|")
         if word in words:
@@ -84,8 +84,7 @@ class Variations:
         chance, use = self.chance, self.chance.choice(meaning.uses)
         own = cued and chance.random() < 0.45
         frame = use if own else chance.choice(self.frames[self._shape(meaning, use)])
-        words = [*re.findall(r"\w+", frame.before), f"*{use.target}*"]
-        words += re.findall(r"\w+", frame.after)
+        words = [*WORD.findall(frame.before), f"*{use.target}*", *WORD.findall(frame.after)]
         places = [at for at, word in enumerate(words) if self._is_content(word)]
         cues = [cue for cue in meaning.cues if cue in self.vectors.index]
         count = min(chance.randint(1, 2) + (not own), len(cues)) if cued else 0
