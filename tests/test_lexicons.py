@@ -82,9 +82,10 @@ def test_quotes_inside_an_example_are_kept(tmp_path, example):
         ("\n\n" + LMF.replace("a shore", "sand & mud"), "line 9 is broken XML"),
         (LMF.replace(' partOfSpeech="n"', ""), "lacks an attribute"),
         (LMF.replace("WN-LMF-1.0", "tei"), "no DOCTYPE names a WN-LMF schema"),
-        (LMF.replace("shore", "rivière"), "--encoding"),
+        (LMF.replace("shore", "rivière"), "declares UTF-8, but is not"),
+        (LMF.replace("shore", "rivière").replace("UTF-8", "windows-1252"), "--encoding"),
     ],
-    ids=["ampersand", "longer prolog", "no attribute", "other schema", "not UTF-8"],
+    ids=["ampersand", "longer prolog", "no attribute", "other schema", "false UTF-8", "not UTF-8"],
 )
 def test_a_broken_lexicon_is_refused_with_its_cause(tmp_path, text, message):
     path = tmp_path / "toy.xml"

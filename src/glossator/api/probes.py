@@ -38,6 +38,7 @@ def probe(
     encoders: bool = False,
     overwrite: bool = False,
     encoding: str = "utf-8",
+    dictionary_encoding: str | None = None,
     progress: Progress = silent,
     **settings: Any,
 ) -> probing.Probe:
@@ -49,7 +50,7 @@ def probe(
     if out is not None:
         store.check_new_file(Path(out), overwrite)
     path = Path(dictionary)
-    splits = read_splits(path, Path(dev) if dev else None, encoding)
+    splits = read_splits(path, Path(dev) if dev else None, dictionary_encoding or encoding)
     spaces = {name: load_vectors(source, encoding=encoding) for name, source in named.items()}
     if dev is None:  # held out anew, from the words that can be used
         everything = [entry for split in splits for entry in split]

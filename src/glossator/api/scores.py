@@ -24,12 +24,15 @@ def score(
     sample: int = 200,
     overwrite: bool = False,
     encoding: str = "utf-8",
+    dictionary_encoding: str | None = None,
     progress: Progress = silent,
 ) -> dict[str, scoring.Scores]:
     """Scores by file name: one, unless `predictions` is a zip of several.
 
     `against` is another system's predictions. `controls` is the training dictionary.
+    `dictionary_encoding` is that of `references` and `controls`, if the predictions' differs.
     """
+    gold_encoding = dictionary_encoding or encoding
     files = submission.read_predictions(Path(predictions), encoding)
     if len(files) > 1 and (against or controls or sheet):
         raise GlossatorError(
@@ -42,7 +45,7 @@ def score(
     results = {}
     for name, entries in files.items():
         reverse = all(entry.vectors and not entry.gloss for entry in entries)
-        gold = _references(Path(references), entries, name, reverse, encoding)
+        gold = _references(Path(references), entries, name, reverse, gold_encoding)
         systems = {name: scoring.align(entries, gold, name)}
         if against:
             other, *_ = submission.read_predictions(Path(against), encoding).values()
@@ -54,7 +57,8 @@ def score(
         else:
             glosses = {n: [entry.gloss for entry in found] for n, found in systems.items()}
             if controls:
-                glosses |= _control_glosses(read_dictionary(Path(controls), encoding), gold, model)
+                train = read_dictionary(Path(controls), gold_encoding)
+                glosses |= _control_glosses(train, gold, model)
             items = {
                 n: scoring.gloss_items(g, gold, encoders, progress) for n, g in glosses.items()
             }

@@ -27,6 +27,7 @@ def define(
     model: options.Models = None,
     vectors: options.VectorsAlone = None,
     encoding: options.Encoding = "utf-8",
+    dictionary_encoding: options.DictionaryEncoding = None,
     json: options.Json = False,
 ) -> None:
     """Say what a word means in a sentence."""
@@ -34,7 +35,9 @@ def define(
         raise glossator.GlossatorError(
             'Give either a sentence, such as "The *bank* was closed", or --input FILE.'
         )
-    definer = glossator.Definer(model, dictionary=dictionary, vectors=vectors, encoding=encoding)
+    definer = glossator.Definer(
+        model, dictionary=dictionary, vectors=vectors, encoding=dictionary_encoding or encoding
+    )
     if input is not None:
         for definition in definer.define_file(
             input, word=word, pos=pos, top=top, encoding=encoding

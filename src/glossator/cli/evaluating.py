@@ -94,6 +94,10 @@ def score(
     sample: Annotated[int, Option(min=1, help="Rows in that sheet.")] = 200,
     items: Annotated[bool, Option("--items", help="With --json, each item's scores too.")] = False,
     encoding: options.Encoding = "utf-8",
+    dictionary_encoding: Annotated[
+        str | None,
+        Option(help="The encoding of the references and --controls.", show_default="--encoding"),
+    ] = None,
     overwrite: options.Overwrite = False,
     json: options.Json = False,
 ) -> None:
@@ -110,6 +114,7 @@ def score(
             sample=sample,
             overwrite=overwrite,
             encoding=encoding,
+            dictionary_encoding=dictionary_encoding,
             progress=progress,
         )
     if json:

@@ -8,6 +8,9 @@ from typer import Option
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else, on standard output.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output if it exists.")]
 Encoding = Annotated[str, Option(help="The encoding of the input files.")]
+DictionaryEncoding = Annotated[
+    str | None, Option(help="The dictionary's encoding.", show_default="--encoding")
+]
 Preset = Annotated[str, Option(help="default, or paper for the published settings.")]
 Word = Annotated[str | None, Option(help="The target, if it is not marked with *asterisks*.")]
 Method = Annotated[

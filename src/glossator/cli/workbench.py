@@ -15,9 +15,6 @@ if TYPE_CHECKING:
     from glossator.lexicon.entries import DraftEntry
 
 Corpus = Annotated[list[Path], Option(help="A text file, or a folder of them. May be repeated.")]
-DictionaryEncoding = Annotated[
-    str | None, Option(help="The dictionary's encoding.", show_default="--encoding")
-]
 
 
 def entry(
@@ -38,7 +35,7 @@ def entry(
     vectors: options.VectorsAlone = None,
     language: options.Language = None,
     encoding: options.Encoding = "utf-8",
-    dictionary_encoding: DictionaryEncoding = None,
+    dictionary_encoding: options.DictionaryEncoding = None,
     overwrite: options.Overwrite = False,
     json: options.Json = False,
 ) -> None:
@@ -129,6 +126,7 @@ def probe(
         bool, Option("--encoders", help="Also score meaning, with a Hugging Face encoder.")
     ] = False,
     encoding: options.Encoding = "utf-8",
+    dictionary_encoding: options.DictionaryEncoding = None,
     overwrite: options.Overwrite = False,
     json: options.Json = False,
 ) -> None:
@@ -142,6 +140,7 @@ def probe(
             encoders=encoders,
             overwrite=overwrite,
             encoding=encoding,
+            dictionary_encoding=dictionary_encoding,
             progress=progress,
             steps=steps,
             seed=seed,
@@ -177,7 +176,7 @@ def serve(
         list[str] | None, Option(help="Another name by which browsers reach this machine.")
     ] = None,
     encoding: options.Encoding = "utf-8",
-    dictionary_encoding: DictionaryEncoding = None,
+    dictionary_encoding: options.DictionaryEncoding = None,
 ) -> None:
     """Serve the page and its JSON API."""
     try:

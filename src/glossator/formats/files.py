@@ -50,8 +50,8 @@ def read_text(path: Path, encoding: str = "utf-8") -> Iterator[IO[str]]:
         except UnicodeError:
             raise GlossatorError(
                 f"{path} is not {encoding} text. Save it as UTF-8, or name its encoding "
-                "(such as cp1252 or utf-16) with --encoding. A dictionary that is given "
-                "beside a corpus has --dictionary-encoding."
+                "(such as cp1252 or utf-16) with --encoding. That applies to the other inputs "
+                "too: where only the dictionary or references differ, use --dictionary-encoding."
             ) from None
 
 

@@ -4,9 +4,10 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import IO, Any
 from xml.parsers import expat
 
 from glossator.errors import GlossatorError, missing_extra, some_of
@@ -69,13 +70,23 @@ def installed_records(specifier: str) -> Records:
                 )
 
 
+@contextmanager
+def _read_xml(path: Path, encoding: str) -> Iterator[IO[str]]:
+    """A declared UTF-8 outranks --encoding, which may be meant for another of the files."""
+    with read_bytes(path) as raw:
+        declared = _DECLARES_UTF8.search(raw.readline(_LONGEST_PROLOG))
+    with read_text(path, "utf-8" if declared else encoding) as file:
+        try:
+            yield file
+        except UnicodeError:
+            if not declared:
+                raise
+            raise GlossatorError(f"{path} declares UTF-8, but is not. Save it as UTF-8.") from None
+
+
 def _load_lmf(path: Path, encoding: str) -> list[Any]:
     wn = _wn()
-    with read_bytes(path) as raw:
-        # One --encoding serves all of a command's files, and may be meant for another.
-        if _DECLARES_UTF8.search(raw.readline(_LONGEST_PROLOG)):
-            encoding = "utf-8"
-    with read_text(path, encoding) as file, tempfile.TemporaryDirectory() as folder:
+    with _read_xml(path, encoding) as file, tempfile.TemporaryDirectory() as folder:
         head, plain = file.read(_LONGEST_PROLOG), Path(folder) / "lexicon.xml"
         if not (doctype := _DOCTYPE.search(head)):
             raise GlossatorError(f"{path} is not a WN-LMF file: no DOCTYPE names a WN-LMF schema.")
