@@ -85,6 +85,19 @@ def test_the_fused_readout_has_the_gradients_of_plain_cross_entropy():
     torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)
 
 
+@pytest.mark.parametrize("scale", [1, 300], ids=["unsure", "sure and wrong"])
+def test_the_readout_loss_holds_in_bfloat16(scale):
+    decoder = tiny_decoder()
+    states, targets = (scale * torch.randn(600, 16)).requires_grad_(), torch.randint(12, (600,))
+    with torch.autocast("cpu", torch.bfloat16):
+        ours = objectives.readout_loss(decoder, states, targets, 0.1)
+    plain = F.cross_entropy(decoder.logits(states), targets, reduction="sum", label_smoothing=0.1)
+    assert ours.item() == pytest.approx(plain.item(), rel=0.005)
+    inputs = states, decoder.tokens, decoder.token_bias
+    for half, full in zip(*(torch.autograd.grad(x, inputs) for x in (ours, plain)), strict=True):
+        assert (half - full).norm() < 0.1 * full.norm()
+
+
 def test_corruption_has_its_rates_and_spares_the_padding():
     torch.manual_seed(0)
     glosses = torch.tensor([[300] * 10 + [END, PAD]] * 4000)

@@ -15,7 +15,7 @@ class _ReadoutLoss(torch.autograd.Function):
     """Summed, smoothed cross-entropy straight from the states.
 
     The gradient is worked out with the loss, a few rows at a time, so the
-    tokens × vocabulary logits never leave the cache.
+    tokens × vocabulary logits never leave the cache, nor are they widened to float32.
     """
 
     @staticmethod
@@ -26,14 +26,19 @@ class _ReadoutLoss(torch.autograd.Function):
         loss = table.new_zeros(())
         at_once = _CPU_ROWS if states.device.type == "cpu" else 16 * _CPU_ROWS
         for start in range(0, len(states), at_once):
-            rows, right = states[start : start + at_once], targets[start : start + at_once, None]
-            scores = torch.nn.functional.linear(rows, table, bias).log_softmax(-1, torch.float32)
-            loss -= (1 - smoothing) * scores.gather(1, right).sum()
-            loss -= smoothing / len(table) * scores.sum()
+            rows = states[start : start + at_once]
+            # Indexed, because a bfloat16 scatter copies the whole matrix to float32 and back.
+            right = torch.arange(len(rows), device=rows.device), targets[start : start + at_once]
+            logits = torch.nn.functional.linear(rows, table, bias)
+            chances = logits.softmax(-1)
+            # The normaliser is read off the likeliest piece, whose chance cannot underflow.
+            loss += (logits.amax(-1).float() - chances.amax(-1).float().log()).sum()
+            loss -= (1 - smoothing) * logits[right].float().sum()
+            loss -= smoothing * logits.sum(-1).float().sum() / len(table)
             if not context.needs_input_grad[0]:
                 continue
-            errors = scores.exp_().sub_(smoothing / len(table))
-            errors.scatter_add_(1, right, errors.new_full(right.shape, smoothing - 1))
+            errors = chances.sub_(smoothing / len(table))
+            errors[right] -= 1 - smoothing
             gradients[0][start : start + at_once] = errors @ table
             gradients[1].add_(errors.T @ rows)
             gradients[2].add_(errors.sum(0))
