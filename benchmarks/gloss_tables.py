@@ -20,7 +20,6 @@ from glossator.api.arguments import BUNDLED
 
 DATA, WORK = Path(os.environ["GLOSSATOR_DATA"]), Path(sys.argv[2])
 SMALL = {"config": Path(__file__).with_name("small.toml"), "samples": 0, "ranker": False}
-PAPER = {"preset": "paper", "warmup": 200}
 ABLATIONS = {
     "all": {},
     "reconstruction": {"reconstruction": 1.0},
@@ -74,8 +73,9 @@ def english(epochs=500):
     chosen = written(ours, test)
     beam = written(ours, test, beam=5)
     report(chosen, test, against=beam, controls=split("en", "train"), model=ours)
-    for name, most in {"paper-equal-time": 2, "paper": epochs}.items():
-        report(written(trained(name, **PAPER, epochs=most), test), test, against=chosen)
+    runs = {"paper-equal-time": {"epochs": 2, "warmup": 200}, "paper": {"epochs": epochs}}
+    for name, change in runs.items():
+        report(written(trained(name, preset="paper", **change), test), test, against=chosen)
 
 
 def ablation():
