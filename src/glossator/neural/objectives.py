@@ -22,9 +22,12 @@ class _ReadoutLoss(torch.autograd.Function):
     def forward(
         context: Any, states: Tensor, table: Tensor, bias: Tensor, targets: Tensor, smoothing: float
     ) -> Tensor:
-        gradients = torch.empty_like(states), torch.zeros_like(table), torch.zeros_like(bias)
+        device = states.device.type
+        if torch.is_autocast_enabled(device):  # so that the table's gradient adds up in place
+            states = states.to(torch.get_autocast_dtype(device))
+        gradients = torch.empty_like(states), states.new_zeros(table.shape), torch.zeros_like(bias)
         loss = table.new_zeros(())
-        at_once = _CPU_ROWS if states.device.type == "cpu" else 16 * _CPU_ROWS
+        at_once = _CPU_ROWS if device == "cpu" else 16 * _CPU_ROWS
         for start in range(0, len(states), at_once):
             rows = states[start : start + at_once]
             # Indexed, because a bfloat16 scatter copies the whole matrix to float32 and back.
@@ -40,7 +43,7 @@ class _ReadoutLoss(torch.autograd.Function):
             errors = chances.sub_(smoothing / len(table))
             errors[right] -= 1 - smoothing
             gradients[0][start : start + at_once] = errors @ table
-            gradients[1].add_(errors.T @ rows)
+            gradients[1].addmm_(errors.T, rows)
             gradients[2].add_(errors.sum(0))
         context.gradients = gradients
         return loss
