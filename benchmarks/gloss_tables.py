@@ -4,7 +4,7 @@ Usage, with GLOSSATOR_DATA set:
   python benchmarks/gloss_tables.py english WORK    our default and the paper's recipe, on test
   python benchmarks/gloss_tables.py ablation WORK   one change at a time, on dev
   python benchmarks/gloss_tables.py languages WORK  four more languages and an ensemble, on test
-A number after `english WORK` stops the paper's recipe at that epoch, if it has not stopped early.
+A number after `english WORK` cuts the paper's recipe to that many epochs, with a short warm-up.
 English uses the bundled model's vectors, which come from a corpus alone.
 """
 
@@ -31,6 +31,7 @@ ABLATIONS = {
     "no-warm-start": {"warm_start": False},
     "no-source-dropout": {"source_dropout": 0.0},
 }
+EQUAL_TIME_EPOCHS = 2
 CORPORA = {"es": "es-wikipedia", "fr": "fr-novels", "it": "it-novels", "ru": "ru-novels"}
 
 
@@ -68,14 +69,20 @@ def report(predictions, references, **options):
         print(f"  {metric}: {', '.join(cells)}", flush=True)
 
 
-def english(epochs=500):
+def paper(epochs):
+    """The paper's warm-up lasts twelve epochs, so a run that is cut short needs a shorter one."""
+    if epochs is None:
+        return trained("paper", preset="paper")
+    return trained(f"paper-{epochs}-epochs", preset="paper", epochs=epochs, warmup=200)
+
+
+def english(epochs=None):
     test, ours = split("en", "test"), trained("default", steps=1000)
     chosen = written(ours, test)
     beam = written(ours, test, beam=5)
     report(chosen, test, against=beam, controls=split("en", "train"), model=ours)
-    runs = {"paper-equal-time": {"epochs": 2, "warmup": 200}, "paper": {"epochs": epochs}}
-    for name, change in runs.items():
-        report(written(trained(name, preset="paper", **change), test), test, against=chosen)
+    for length in (EQUAL_TIME_EPOCHS, epochs):
+        report(written(paper(length), test), test, against=chosen)
 
 
 def ablation():
