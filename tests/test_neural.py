@@ -98,6 +98,15 @@ def test_the_readout_loss_holds_in_bfloat16(scale):
         assert (half - full).norm() < 0.1 * full.norm()
 
 
+@pytest.mark.parametrize("count", [0, 1, 32, 33])
+def test_rows_added_for_bfloat16_leave_the_wanted_states_alone(count):
+    decoder, tokens = tiny_decoder(), torch.randint(12, (5, 8))
+    wanted = torch.randperm(40).view(5, 8) < count
+    with torch.autocast("cpu", torch.bfloat16):
+        some, every = decoder(tokens, None, wanted=wanted), decoder(tokens, None)
+    torch.testing.assert_close(some, every[wanted], atol=0.05, rtol=0.05)
+
+
 def test_corruption_has_its_rates_and_spares_the_padding():
     torch.manual_seed(0)
     glosses = torch.tensor([[300] * 10 + [END, PAD]] * 4000)

@@ -36,6 +36,11 @@ def dropout(x: Tensor, rate: float) -> Tensor:
     return x * torch.from_numpy(keep).view(x.shape).to(x.dtype)
 
 
+def rounded_up(rows: Tensor) -> Tensor:
+    """With rows of zeros, since the CPU compiles a bfloat16 product anew for each shape."""
+    return F.pad(rows, (0, 0, 0, -len(rows) % 32)) if torch.is_autocast_enabled("cpu") else rows
+
+
 def _split_heads(x: Tensor, parts: int, heads: int) -> Tensor:
     return x.unflatten(-1, (parts, heads, -1)).permute(2, 0, 3, 1, 4)
 
@@ -157,6 +162,7 @@ class Decoder(nn.Module):
             x = layer.attend(x, depth, memory, cache)
             if wanted is not None and layer is self.layers[-1]:
                 x = x[wanted]
+                return self.norm(layer.transform(rounded_up(x))[: len(x)])
             x = layer.transform(x)
         return self.norm(x)
 

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from glossator.neural.decoder import Decoder
+from glossator.neural.decoder import Decoder, rounded_up
 from glossator.neural.tokenizer import END, FIRST_PIECE, MASK, PAD, START
 
 _CPU_ROWS = 256
@@ -29,22 +29,23 @@ class _ReadoutLoss(torch.autograd.Function):
         loss = table.new_zeros(())
         at_once = _CPU_ROWS if device == "cpu" else 16 * _CPU_ROWS
         for start in range(0, len(states), at_once):
-            rows = states[start : start + at_once]
+            pieces = targets[start : start + at_once]
+            rows, real = rounded_up(states[start : start + at_once]), len(pieces)
             # Indexed, because a bfloat16 scatter copies the whole matrix to float32 and back.
-            right = torch.arange(len(rows), device=rows.device), targets[start : start + at_once]
+            right = torch.arange(real, device=rows.device), pieces
             logits = torch.nn.functional.linear(rows, table, bias)
-            chances = logits.softmax(-1)
+            logits, chances = logits[:real], logits.softmax(-1)
             # The normaliser is read off the likeliest piece, whose chance cannot underflow.
-            loss += (logits.amax(-1).float() - chances.amax(-1).float().log()).sum()
+            loss += (logits.amax(-1).float() - chances[:real].amax(-1).float().log()).sum()
             loss -= (1 - smoothing) * logits[right].float().sum()
             loss -= smoothing * logits.sum(-1).float().sum() / len(table)
             if not context.needs_input_grad[0]:
                 continue
             errors = chances.sub_(smoothing / len(table))
             errors[right] -= 1 - smoothing
-            gradients[0][start : start + at_once] = errors @ table
+            gradients[0][start : start + at_once] = (errors @ table)[:real]
             gradients[1].addmm_(errors.T, rows)
-            gradients[2].add_(errors.sum(0))
+            gradients[2].add_(errors[:real].sum(0))
         context.gradients = gradients
         return loss
 
