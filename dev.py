@@ -39,7 +39,8 @@ def install(task: str) -> None:
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
     print(f"Installing into {ENVIRONMENT}. This takes a few minutes, once.", flush=True)
-    venv.create(ENVIRONMENT, with_pip=True)
+    # Linked as `python -m venv` does it: copying fails over an environment made that way.
+    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     run("python", "-m", "pip", "install", "--quiet", "-e", ".[dev]" if task == "test" else ".")
     stamp.write_bytes(wanted)
 
