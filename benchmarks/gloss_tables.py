@@ -4,7 +4,7 @@ Usage, with GLOSSATOR_DATA set:
   python benchmarks/gloss_tables.py english WORK    our default and the paper's recipe, on test
   python benchmarks/gloss_tables.py ablation WORK   one change at a time, on dev
   python benchmarks/gloss_tables.py languages WORK  four more languages and an ensemble, on test
-A number after `english WORK` cuts the paper's recipe to that many epochs, with a short warm-up.
+A number after `english WORK` cuts the paper's recipe to that many epochs.
 English uses the bundled model's vectors, which come from a corpus alone.
 """
 
@@ -32,6 +32,7 @@ ABLATIONS = {
     "no-source-dropout": {"source_dropout": 0.0},
 }
 EQUAL_TIME_EPOCHS = 2
+WARMUP_EPOCHS = 12  # the paper's 4,000 steps; a run no longer than that needs a shorter warm-up
 CORPORA = {"es": "es-wikipedia", "fr": "fr-novels", "it": "it-novels", "ru": "ru-novels"}
 
 
@@ -70,10 +71,10 @@ def report(predictions, references, **options):
 
 
 def paper(epochs):
-    """The paper's warm-up lasts twelve epochs, so a run that is cut short needs a shorter one."""
     if epochs is None:
         return trained("paper", preset="paper")
-    return trained(f"paper-{epochs}-epochs", preset="paper", epochs=epochs, warmup=200)
+    warmup = {"warmup": 200} if epochs <= WARMUP_EPOCHS else {}
+    return trained(f"paper-{epochs}-epochs", preset="paper", epochs=epochs, **warmup)
 
 
 def english(epochs=None):
