@@ -17,6 +17,7 @@ WINDOW = 254
 """The most pieces of a sentence that are read at once."""
 _LONGEST_TEXT, _EXAMPLES = 96, 2
 _CHARACTERS = 16 * WINDOW
+_MARKS = ("[CLS]", "[SEP]", "[MASK]"), ("<s>", "</s>", "<mask>")
 
 
 class Pieced(NamedTuple):
@@ -44,10 +45,10 @@ class Pieces:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # "[SEP]" in a sentence is text
-        marks = [tokenizer.token_to_id(name) for name in ("[CLS]", "[SEP]", "[MASK]")]
-        if None in marks:
-            raise GlossatorError(f"{path} is not a BERT tokenizer, with [CLS], [SEP] and [MASK].")
-        self.first, self.last, self.mask = (mark or 0 for mark in marks)
+        marks = ([tokenizer.token_to_id(name) for name in names] for names in _MARKS)
+        if not (found := next((own for own in marks if None not in own), None)):
+            raise GlossatorError(f"{path} has neither [CLS], [SEP] and [MASK], nor <s> and <mask>.")
+        self.first, self.last, self.mask = (mark or 0 for mark in found)
         self._sentence = lru_cache(8)(self._of_sentence)
 
     def of_texts(self, texts: Sequence[str]) -> list[tuple[int, ...]]:

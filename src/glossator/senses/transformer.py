@@ -108,10 +108,14 @@ class TransformerEncoder:
         numbers = np.frombuffer(b"".join(known[key] for key in keys), np.float16)
         return numbers.reshape(len(keys), 2 * self.details.width).astype(np.float32)
 
+    def texts(self, texts: Sequence[str]) -> np.ndarray:
+        """The base model's own unit vector of each. An empty text has zeros."""
+        readings = [Pieced(own, 0, len(own)) for own in self._pieces.of_texts(texts)]
+        vectors = self._read("texts", readings, self.details.width)
+        vectors[[not text for text in texts]] = 0
+        return vectors
+
     def _encode(self, texts: list[tuple[str, str, str]]) -> np.ndarray:
         rows = {text: n for n, text in enumerate({text for own in texts for text in own})}
-        readings = [Pieced(own, 0, len(own)) for own in self._pieces.of_texts(list(rows))]
-        vectors = self._read("texts", readings, self.details.width)
-        vectors[[not text for text in rows]] = 0
-        three = vectors[[[rows[text] for text in own] for own in texts]]
+        three = self.texts(list(rows))[[[rows[text] for text in own] for own in texts]]
         return self._session("senses").run(None, {"texts": three})[0].astype(np.float16)

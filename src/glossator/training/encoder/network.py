@@ -7,7 +7,6 @@ meaning, and the topic, which stays in the base model's space.
 
 import copy
 import json
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from glossator.errors import GlossatorError
+from glossator.senses.weights import renamed
 
 Shapes = Sequence[tuple[int, int]]
 """Sentences lie end to end with no padding, in groups: how many, and of what length."""
@@ -25,18 +25,7 @@ TOPIC_SHARE, KIN_IN_TOPIC = 0.375, 0.4
 EPSILON = 1e-12
 # New weights must move faster than pretrained ones, under one learning rate.
 GAIN = 3.0
-_HIDDEN, _ROWS = 1024, 128
-_BERT_NAMES = {
-    r"embeddings\.word_embeddings": "tokens",
-    r"embeddings\.position_embeddings": "positions",
-    r"embeddings\.LayerNorm": "norm",
-    r"encoder\.layer\.(\d+)\.attention\.self\.(\w+)": r"layers.\1.\2",
-    r"encoder\.layer\.(\d+)\.attention\.output\.dense": r"layers.\1.mix",
-    r"encoder\.layer\.(\d+)\.attention\.output\.LayerNorm": r"layers.\1.first_norm",
-    r"encoder\.layer\.(\d+)\.intermediate\.dense": r"layers.\1.expand",
-    r"encoder\.layer\.(\d+)\.output\.dense": r"layers.\1.contract",
-    r"encoder\.layer\.(\d+)\.output\.LayerNorm": r"layers.\1.second_norm",
-}
+_HIDDEN, _ROWS, _MOST_TUNED = 1024, 128, 4
 
 
 def rounded_up(rows: Tensor) -> Tensor:
@@ -97,7 +86,7 @@ class Base(nn.Module):
         self.positions = nn.Embedding.from_pretrained(state["positions.weight"])
         self.norm = nn.LayerNorm(width, EPSILON)
         self.layers = nn.ModuleList(Layer(width, inner, heads) for _ in range(depth))
-        self.shared = depth // 3
+        self.shared = max(depth // 3, depth - _MOST_TUNED)
         self.load_state_dict(state)
         self.requires_grad_(False)
 
@@ -106,17 +95,9 @@ class Base(nn.Module):
         config = json.loads((folder / "config.json").read_bytes())
         if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
             raise GlossatorError(f"--base must be a BERT model, not {config.get('model_type')}.")
-        stored = {
-            name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): table
-            for name, table in load_file(folder / "model.safetensors").items()
-        }
-        state = {
-            re.sub(theirs, ours, name): table.float()
-            for name, table in stored.items()
-            for theirs, ours in _BERT_NAMES.items()
-            if re.match(theirs, name)
-        }
-        state["positions.weight"] += stored["embeddings.token_type_embeddings.weight"][0]
+        stored = load_file(folder / "model.safetensors")
+        arrays = renamed({name: table.float().numpy() for name, table in stored.items()})
+        state = {name: torch.from_numpy(array) for name, array in arrays.items()}
         return cls(state, config["num_attention_heads"])
 
     def lower(self, pieces: Tensor, shapes: Shapes) -> Tensor:

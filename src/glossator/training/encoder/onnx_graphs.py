@@ -1,4 +1,4 @@
-"""The sense encoder as three ONNX graphs over one file of int8 weights, and back again."""
+"""The sense encoder as three ONNX graphs over int8 weights, and back again."""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -10,6 +10,7 @@ import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
+from glossator.senses import weights
 from glossator.senses.transformer import GRAPHS
 from glossator.training.encoder.network import (
     EPSILON,
@@ -20,24 +21,7 @@ from glossator.training.encoder.network import (
     Learned,
 )
 
-WEIGHTS = "weights.bin"
-# Seven bits, since a CPU without VNNI adds pairs of byte products in 16 bits.
-_LARGEST = 63
 _RUNTIME = "com.microsoft"
-
-
-def _quantised(state: dict[str, torch.Tensor]) -> dict[str, np.ndarray]:
-    """Each matrix with a scale for each of its rows. Products want theirs transposed."""
-    arrays = {}
-    for name, tensor in state.items():
-        arrays[name] = array = tensor.cpu().numpy()
-        if array.ndim == 2:
-            is_table = name.endswith(("tokens.weight", "positions.weight"))
-            scales = np.abs(array).max(1).clip(min=1e-12) / (127 if is_table else _LARGEST)
-            numbers = np.round(array / scales[:, None]).astype(np.int8)
-            arrays[name] = numbers if is_table else numbers.T
-            arrays[f"{name}.scales"] = scales[:, None] if is_table else scales
-    return arrays
 
 
 class _Graph:
@@ -133,23 +117,21 @@ class _Graph:
         path.write_bytes(model.SerializeToString())
 
 
-def _write_weights(arrays: dict[str, np.ndarray], path: Path) -> dict[str, TensorProto]:
+def _stored(part: str, network: torch.nn.Module, path: Path) -> dict[str, TensorProto]:
+    """Writes a network's weights, and gives tensors that point at them."""
+    arrays = weights.quantised({k: w.cpu().numpy() for k, w in network.state_dict().items()})
     stored = {}
-    with path.open("wb") as file:
-        for name, array in arrays.items():
-            stored[name] = tensor = numpy_helper.from_array(array, name)
-            file.write(bytes(-file.tell() % 64))
-            onnx.external_data_helper.set_external_data(
-                tensor, path.name, file.tell(), array.nbytes
-            )
-            file.write(tensor.raw_data)
-            tensor.ClearField("raw_data")
+    for name, offset in weights.write_weights(arrays, path).items():
+        stored[f"{part}.{name}"] = tensor = numpy_helper.from_array(arrays[name], f"{part}.{name}")
+        onnx.external_data_helper.set_external_data(tensor, path.name, offset, arrays[name].nbytes)
+        tensor.ClearField("raw_data")
     return stored
 
 
 def write_graphs(base: Base, learned: Learned, folder: Path) -> None:
-    state = base.state_dict(prefix="base.") | learned.state_dict(prefix="learned.")
-    stored, width = _write_weights(_quantised(state), folder / WEIGHTS), base.tokens.embedding_dim
+    stored = _stored("base", base, folder / weights.FROZEN)
+    stored |= _stored("learned", learned, folder / weights.TUNED)
+    width = base.tokens.embedding_dim
     uses, texts, senses = (_Graph(stored, base.heads) for _ in range(3))
     frozen = [f"base.layers.{n}" for n in range(len(base.layers))]
     given = helper.make_tensor_value_info
