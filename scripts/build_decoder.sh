@@ -15,15 +15,14 @@ if [ $# -gt 1 ]; then
 else
   vectors=$work/en-small
   ranker=$work/ranker
-  beginning=(--vectors "$vectors" --steps 6300 --set learning_rate=0.0035)
+  beginning=(--vectors "$vectors" --encoder bundled --steps 6300 --set learning_rate=0.0035)
   [ -d "$work/en" ] || glossator embed "$GLOSSATOR_DATA/corpora/en-wikipedia" --out "$work/en"
   # Compressed first, because the decoder pins the very numbers that it is trained on.
   [ -d "$vectors" ] || glossator convert "$work/en" --out "$vectors" \
     --words 60000 --dim 240 --side-dim 128 --int8
 fi
 if [ ! -e "$work/glosses/ranker.jsonl" ]; then
-  python "$here/decoder_data.py" "$vectors" "$wordnet" \
-    "$GLOSSATOR_DATA/dictionaries/wiktionary-en.jsonl.xz" "$work/data" "$work/glosses"
+  python "$here/decoder_data.py" "$vectors" "$wordnet" "$GLOSSATOR_DATA" "$work/data" "$work/glosses"
 fi
 [ -d "$ranker" ] || glossator train "$work/glosses/ranker.jsonl" --track revdict \
   --vectors "$vectors" --steps 900 --set select=last --out "$ranker" --resume

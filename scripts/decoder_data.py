@@ -1,9 +1,11 @@
 """Writes what the bundled decoder and its ranker learn from: train, dev and ranker.jsonl.
 
+unseen.jsonl has words that none of them holds.
+
 Dictionaries have few examples, and short ones. So a sense also gets its tagged sentences from
 the sense encoder's data, and an everyday meaning the contexts of varied_uses.py.
 
-Usage: python decoder_data.py VECTORS WORDNET WIKTIONARY ENCODER_DATA OUT
+Usage: python decoder_data.py VECTORS WORDNET DATA_FOLDER ENCODER_DATA OUT
 """
 
 import json
@@ -16,19 +18,23 @@ from pathlib import Path
 from encoder_data import HELD_OUT_WORDS, is_held_out
 from english_meanings import read_meanings
 from english_senses import English, shortened
+from found_uses import wikipedia_contexts, wikipedia_sentences
 from varied_uses import Variations, marked
 
 import glossator
 from glossator.corpus.tagged import read_tagged
 from glossator.text.target import use_in_example
 
-DRAWS = 400_000  # about what the decoder will see
+DRAWS = 130_000  # of common words; the decoder will see about as many of rare ones
+RARE_BELOW, RARE_SHARE, RARE_ROWS = 0.1, 0.8, 100_000
 MOST_SENTENCES, MOST_SENSES, LEAST_SHARE, VARIATIONS = 16, 4, 0.15, 30
 FRAMES = {"noun": "the *{}* and", "verb": "they *{}* the", "adjective": "a very *{}*"}
 
 chance, tagged, out = random.Random(0), Path(sys.argv[4]), Path(sys.argv[5])
 vectors = glossator.load_vectors(sys.argv[1])
-english = English(vectors, sys.argv[2], sys.argv[3])
+data = Path(sys.argv[3])
+english = English(vectors, sys.argv[2], data / "dictionaries" / "wiktionary-en.jsonl.xz")
+sentences = wikipedia_sentences(data / "corpora" / "en-wikipedia", chance)
 words = [word for word in english.main if word not in english.held_out]
 meanings, shown, dev = defaultdict(list), defaultdict(list), []
 for meaning in read_meanings(sys.argv[2]):
@@ -92,6 +98,27 @@ def decoder_records():
             yield replace(entry, word=guess, pos=pos, weight=max(weight, least), **own)
 
 
+def rare_uses(chosen):
+    """Dictionaries' examples, and Wikipedia's sentences for a word that has one sense."""
+    for word in chosen:
+        for entry in english.main[word] + english.more[word]:
+            if len(entry.example) < 130 and (use := use_in_example(entry.example, word, "en")):
+                yield replace(entry, gloss=shortened(entry.gloss), example=marked(use))
+    plain = {w: 0 for w in chosen if len(english.main[w]) == 1 and len(english.more[w]) < 3}
+    for word, uses in wikipedia_contexts(english, plain, sentences, 2).items():
+        entry = english.main[word][0]
+        yield from (replace(entry, gloss=shortened(entry.gloss), example=marked(u)) for u in uses)
+
+
+def train_records():
+    """Common words are learned by heart. Rare ones teach it to read spelling and context."""
+    common = list(decoder_records())
+    rare = list(rare_uses([word for word in words if english.weights[word] < RARE_BELOW]))
+    rare = chance.sample(rare, min(len(rare), RARE_ROWS))
+    weight = RARE_SHARE * sum(entry.weight for entry in common) / len(rare)
+    return common + [replace(e, pos=e.pos * (chance.random() < 0.2), weight=weight) for e in rare]
+
+
 def ranker_records():
     """Every sense that has a vector or an example, from both dictionaries."""
     for word in words:
@@ -111,5 +138,6 @@ def write_lines(name, entries):
 
 out.mkdir(parents=True, exist_ok=True)
 write_lines("dev.jsonl", (replace(entry, gloss=shortened(entry.gloss)) for entry in dev))
-write_lines("train.jsonl", decoder_records())
+write_lines("train.jsonl", train_records())
+write_lines("unseen.jsonl", (replace(e, pos="") for e in rare_uses(sorted(english.held_out))))
 write_lines("ranker.jsonl", ranker_records())

@@ -21,9 +21,9 @@ from glossator.files import store
 from glossator.senses import transformer
 from glossator.senses.camf.model import Model
 from glossator.senses.camf.sources import Query
-from glossator.senses.camf.writer import Wording
 from glossator.senses.choosing import USUAL_WEIGHTS, choose
 from glossator.senses.models import Models
+from glossator.senses.writing import Wording
 from glossator.text.target import parse_use
 from glossator.training.calibration import Case, fit_weights
 

@@ -76,6 +76,18 @@ def wikipedia_sentences(folder, chance):
     return chance.sample(list(sentences), len(sentences))
 
 
+def wikipedia_contexts(english, words, sentences, most):
+    """Each sentence serves the word that has had fewest."""
+    found = defaultdict(list)
+    for sentence in sentences:
+        if len(sentence) < 125 and not re.search(r"\d.*\d{4}", sentence):
+            own = [(english.headwords.get(w[0], w[0]), w) for w in WORDS.finditer(sentence)]
+            if own := [(len(found[word]), word, w.span()) for word, w in own if word in words]:
+                count, word, span = min(own)
+                found[word] += [Use.at(sentence, *span)] * (count < most)
+    return found
+
+
 def cued_uses(meanings, sentences):
     """A noun or adjective has the meaning that two more of its cues suggest than any other's."""
     of_form, taken = defaultdict(list), Counter()

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from glossator.errors import GlossatorError, GlossatorWarning, has_extra, need_extra
 
 if TYPE_CHECKING:
+    from glossator.change import changes, plot_changes
     from glossator.define import Definer
-    from glossator.dictionary.download import download
     from glossator.dictionary.reading import read_dictionary
     from glossator.dictionary.submission import pack
     from glossator.entry.drafter import Drafter
@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from glossator.evaluation.score import score
     from glossator.evaluation.wic import evaluate_wic
     from glossator.evaluation.wsd import evaluate_wsd
+    from glossator.fetch import download
     from glossator.find import Finder
+    from glossator.gaps.ranking import find_gaps
     from glossator.tag.running import write_tags
     from glossator.tag.tagger import Tagger
     from glossator.training.curves import curves
@@ -42,6 +44,7 @@ __all__ = [
     "GlossatorWarning",
     "Tagger",
     "attend",
+    "changes",
     "contextual_vectors",
     "convert",
     "curves",
@@ -52,11 +55,13 @@ __all__ = [
     "evaluate_wic",
     "evaluate_wsd",
     "export_entries",
+    "find_gaps",
     "generate",
     "load_vectors",
     "neighbors",
     "pack",
     "plot_attention",
+    "plot_changes",
     "probe",
     "read_dictionary",
     "score",
@@ -68,7 +73,9 @@ __all__ = [
 
 _MODULES = {
     "define": ["Definer"],
-    "dictionary.download": ["download"],
+    "change": ["changes", "plot_changes"],
+    "fetch": ["download"],
+    "gaps.ranking": ["find_gaps"],
     "dictionary.reading": ["read_dictionary"],
     "dictionary.submission": ["pack"],
     "entry.drafter": ["Drafter"],

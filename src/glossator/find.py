@@ -1,69 +1,66 @@
 """Words from a description: a reverse dictionary."""
 
-import re
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from glossator.dictionary.headings import Columns
-from glossator.dictionary.sources import DictionaryLike, open_dictionary
+from glossator.dictionary.offence import asks_for_offence, label_of
+from glossator.dictionary.sources import DictionaryLike
 from glossator.dictionary.types import Reading, Sense
 from glossator.errors import GlossatorError
-from glossator.files import cache
 from glossator.files.opening import PathLike
 from glossator.progress import Progress, silent
-from glossator.senses import word_evidence
 from glossator.senses.models import Models
+from glossator.senses.search import Filters, Search
+from glossator.text.function_words import function_words
 from glossator.text.labels import part_of_speech
+from glossator.text.lemmas import english_readings
 from glossator.text.target import check_text
-from glossator.text.tokens import normalise
+from glossator.text.tokens import WORD, normalise, tokenize, tokenize_often
 from glossator.vectors.exchange import VectorsLike
+from glossator.vectors.space import unit
 
 MOST_WORDS = 500
-# A dictionary's gloss counts once its cosine with the description passes this, and so much.
-GLOSS_FLOOR, GLOSS_WEIGHT = 0.4, 20.0
-_LEAST_CLASS_PROBABILITY = 0.3
-_GLOSSES_AT_ONCE = 16_384
-_OFFENSIVE = re.compile(
-    r"\b(offensive|derogat|disparag|pejorative|obscen|vulgar|insult|slurs?\b)", re.IGNORECASE
-)
+# For a user's own vectors. The bundled guesser brings weights that were fitted for it.
+USUAL_WEIGHTS = {
+    "find.guess": 1.0,
+    "find.unguessed": -2.0,
+    "find.listed": 0.0,
+    "find.near": 10.0,  # how far the gloss's cosine with the description passes `_NEAR`
+    "find.close": 10.0,
+    "find.overlap": 3.0,  # the share of the description's words that the gloss has
+    "find.share": 0.2,
+    "find.place": 0.3,
+    "find.used": 0.0,  # the description holds the word
+    "find.phrase": 0.0,
+    "find.name": -1.0,
+    "find.glossary": 20.0,  # `near`, for a sense of a small dictionary
+}
+_NEAR, _CLOSE, _STEM, _FEWEST_WORDS, _LEADING = 0.35, 0.55, 5, 30, 5
 
 
 @dataclass(frozen=True)
 class FoundWord:
-    """`gloss` is the dictionary's sense of the word that is nearest the description, if any is."""
+    """`gloss` is the sense that matched, and `synonyms` are the other words that have it.
+
+    `label` is how the dictionary marks it as offensive, if it does.
+    """
 
     word: str
     score: float
     gloss: str | None
     id: str | None = None
     source: str | None = None
+    pos: str = ""
+    synonyms: list[str] = field(default_factory=list)
+    label: str = ""
 
 
 @dataclass(frozen=True)
 class Found:
     description: str
     words: list[FoundWord]
-
-
-@dataclass(frozen=True)
-class Filters:
-    pos: str | None = None
-    prefix: str | None = None
-    length: int | None = None
-
-    def allowed(self, words: list[str]) -> np.ndarray:
-        prefix, length = normalise(self.prefix or ""), self.length
-        if not prefix and not length:
-            return np.ones(len(words), bool)
-        return np.array([w.startswith(prefix) and length in (None, len(w)) for w in words])
-
-
-def _is_offensive(sense: Sense) -> bool:
-    """By its own labels. Such a sense lifts its word only for a description that asks for one."""
-    return bool(_OFFENSIVE.search(" ".join([sense.gloss, *sense.related])))
 
 
 class Finder:
@@ -75,86 +72,80 @@ class Finder:
         *,
         dictionary: DictionaryLike = None,
         vectors: VectorsLike = None,
+        encoder: PathLike | None = None,
+        language: str | None = None,
         encoding: str = "utf-8",
         columns: Columns | None = None,
         progress: Progress = silent,
     ) -> None:
-        models = model if isinstance(model, Models) else Models(model, vectors)
-        self.static, self._progress = models.static, progress
-        how = Reading(encoding, columns or {}, progress=progress)
-        self.dictionary = open_dictionary(dictionary, how, models.language, models.bundled)
-
-    @cached_property
-    def _words(self) -> list[str]:
-        return [normalise(word) for word in self.static.vectors.words]
-
-    @cached_property
-    def _senses(self) -> tuple[list[str], np.ndarray, np.ndarray]:
-        """Each sense's key, part of speech and vector."""
-        dictionary = self.dictionary
-        if dictionary is None or not len(dictionary):
-            return [], np.zeros(0, str), np.zeros((0, self.static.vectors.width("word")))
-
-        keys = dictionary.column("key")
-
-        def encode(draft: Path) -> None:
-            # Not through a memory map, which a full disk would answer with a crash.
-            with draft.open("wb") as file:
-                for start in range(0, len(keys), _GLOSSES_AT_ONCE):
-                    self._progress("Reading glosses", start, len(keys))
-                    senses = dictionary.senses_at(range(start, start + _GLOSSES_AT_ONCE)).values()
-                    read = self.static.read_glosses([sense.gloss for sense in senses])
-                    file.write(read.for_word.astype(np.float32).tobytes())
-
-        subject = [[str(path.resolve()) for path in dictionary.paths], self.static.digest]
-        state = [dictionary.state, dictionary.how.encoding, dict(dictionary.how.columns)]
-        path = cache.cached("glosses.f32", subject, state, encode)
-        table = np.memmap(path, np.float32, "r").reshape(len(keys), -1)
-        return keys, np.array(dictionary.column("pos")), table
-
-    def _nearest_senses(
-        self, asked: np.ndarray, filters: Filters, insults: bool
-    ) -> dict[str, tuple[float, Sense]]:
-        if self.dictionary is None:
-            return {}
-        keys, classes, table = self._senses
-        allowed = filters.allowed(keys)
-        if filters.pos:
-            allowed &= np.isin(classes, [filters.pos, ""])
-        cosines = np.where(allowed, table @ asked, -1)
-        near = np.flatnonzero(cosines > GLOSS_FLOOR)
-        rows = near[np.argsort(-cosines[near])[: word_evidence.SHORTLIST]].tolist()
-        senses = self.dictionary.senses_at(rows)
-        rows = [row for row in rows if insults or not _is_offensive(senses[row])]
-        return {keys[row]: (float(cosines[row]), senses[row]) for row in reversed(rows)}
-
-    def _nearest_words(self, fits: np.ndarray, filters: Filters) -> list[str]:
-        """The dictionary says which parts of speech its words have; the rest are guessed."""
-        static, allowed = self.static, filters.allowed(self._words)
-        if filters.pos:
-            likely = np.zeros(len(allowed), bool)
-            if filters.pos in static.classes:
-                shares = static.vocabulary[1][:, static.classes.index(filters.pos)]
-                likely = shares > _LEAST_CLASS_PROBABILITY
-            keys, classes, _ = self._senses
-            stated = {key: False for key, pos in zip(keys, classes, strict=True) if pos}
-            stated |= {keys[row]: True for row in np.flatnonzero(classes == filters.pos)}
-            allowed &= [stated.get(*pair) for pair in zip(self._words, likely, strict=True)]
-        rows = word_evidence.shortlist(
-            static, fits, np.flatnonzero(allowed), word_evidence.SHORTLIST
+        self.models = (
+            model if isinstance(model, Models) else Models(model, vectors, encoder, language)
         )
-        return [self._words[row] for row in rows]
+        how = Reading(encoding, columns or {}, progress=progress)
+        self.dictionary = self.models.dictionary(dictionary, how)
+        self.search = Search(self.models, self.dictionary, progress)
 
-    def _checked(self, filters: Filters) -> Filters:
-        if filters.length is not None and filters.length < 1:
-            raise GlossatorError("--length must be 1 or more.")
-        pos = part_of_speech(filters.pos or "")
-        if pos and pos not in (known := {*self.static.classes, *self._senses[1].tolist()} - {""}):
+    def index(self) -> int:
+        """Encodes every sense now, so that no later answer waits for one. Counts them."""
+        if not self.dictionary:
+            raise GlossatorError("There is no dictionary to index. Give --dictionary.")
+        self.search.matching("index", Filters(), 1)
+        return self.search.encode_all()
+
+    def _filters(self, pos: str | None, prefix: str | None, length: int | None) -> Filters:
+        if length is not None and not 1 <= length <= 1000:
+            raise GlossatorError("--length must be from 1 to 1,000.")
+        check_text(prefix or "", "prefix")
+        label, known = part_of_speech(pos or ""), set(self.models.static.classes) - {""}
+        known |= self.dictionary.parts_of_speech if self.dictionary else set()
+        if label and label not in known:
             raise GlossatorError(
-                f"There is no part of speech '{filters.pos}'. "
+                f"There is no part of speech '{pos}'. "
                 + (f"Choose from: {', '.join(sorted(known))}." if known else "Leave --pos out.")
             )
-        return Filters(pos, filters.prefix, filters.length)
+        return Filters(label, normalise(prefix or "").lstrip(), length)
+
+    def evidence(
+        self, description: str, filters: Filters, most: int = _FEWEST_WORDS
+    ) -> dict[Sense, dict[str, float]]:
+        """For each sense that is worth a look, by the names of USUAL_WEIGHTS."""
+        models, search = self.models, self.search
+        scores = models.guesser.described(description) if models.guesser else None
+        asked = unit(models.encoder.senses([Sense("", "", description)])[0])
+        if scores is None and models.encoder is models.static:
+            raise GlossatorError(
+                'No word of the description has a vector. Give one like "a young dog", '
+                "in the model's language."
+            )
+        guesses = search.guesses(scores)
+        senses = search.guessed(guesses, filters, most) + search.nearest(asked, filters, most)
+        senses = list(dict.fromkeys(senses + search.matching(description, filters, most)))
+        listed = [sense for sense in senses if sense.gloss]
+        table = unit(models.encoder.senses(listed)) if listed else np.zeros((0, len(asked)))
+        fits = dict(zip(listed, (table @ asked).tolist(), strict=True))
+        words = set(tokenize(description)) - function_words(models.language)
+        used = words | {lemma for word in words for lemma, _ in english_readings(word)}
+        stems = {word[:_STEM] for word in words}
+
+        def row(sense: Sense) -> dict[str, float]:
+            word, fit = normalise(sense.word), fits.get(sense, 0.0)
+            shared = stems & {own[:_STEM] for own in tokenize_often(sense.gloss)}
+            return {
+                "find.guess": guesses.of(word),
+                "find.unguessed": word not in search.rows,
+                "find.listed": bool(sense.gloss),
+                "find.near": max(fit - _NEAR, 0),
+                "find.close": max(fit - _CLOSE, 0),
+                "find.overlap": len(shared) / (len(stems) + 1),
+                "find.share": search.share(sense),
+                "find.place": -np.log(sense.place),
+                "find.used": set(tokenize_often(word)) <= used,
+                "find.phrase": " " in word,
+                "find.name": sense.is_name,
+                "find.glossary": max(fit - _NEAR, 0) * search.smallness(sense),
+            }
+
+        return {sense: row(sense) for sense in senses}
 
     def find(
         self,
@@ -164,34 +155,51 @@ class Finder:
         prefix: str | None = None,
         length: int | None = None,
         top: int = 10,
+        offensive: bool = False,
     ) -> Found:
+        """Offensive senses come last, unless `offensive` or the description asks for them."""
         check_text(description, "description")
+        if not WORD.search(description):
+            raise GlossatorError('The description holds no word. Give one like "a young dog".')
         if not 1 <= top <= MOST_WORDS:
             raise GlossatorError(f"--top must be from 1 to {MOST_WORDS}.")
-        static, filters = self.static, self._checked(Filters(pos, prefix, length))
-        asked = static.read_glosses([description]).for_word[0]
-        if not asked.any():
-            raise GlossatorError(
-                'No word of the description has a vector. Give one like "a young dog", '
-                "in the model's language."
-            )
-        fits = static.vocabulary[0] @ asked
-        senses = self._nearest_senses(asked, filters, bool(_OFFENSIVE.search(description)))
-        words = list(dict.fromkeys([*self._nearest_words(fits, filters), *senses]))
-        if not words:
+        if not (self.models.guesser or self.dictionary):
+            raise GlossatorError("In this language, finding a word needs a --dictionary.")
+        self.models.check_language_of([description])
+        filters = self._filters(pos, prefix, length)
+        if not (evidence := self.evidence(description, filters, max(2 * top, _FEWEST_WORDS))):
             return Found(description, [])
-        cosines = np.array([senses[word][0] if word in senses else 0 for word in words])
-        rows = np.array([static.vectors.find(word) for word in words])
-        # A word with no vector is taken to fit half as well as its gloss.
-        own = np.where(rows >= 0, fits[rows], cosines / 2)
-        scores = word_evidence.word_features(
-            static, description, words, own
-        ) @ word_evidence.weights_of(static)
-        scores += GLOSS_WEIGHT * np.maximum(cosines - GLOSS_FLOOR, 0)
-        shares = np.exp(scores - np.logaddexp.reduce(scores))
-        found = []
-        for at in np.argsort(-scores, kind="stable")[:top]:
-            sense = senses[words[at]][1] if words[at] in senses else None
-            listed = (sense.gloss, sense.id, sense.source) if sense else (None, None, None)
-            found.append(FoundWord(sense.word if sense else words[at], float(shares[at]), *listed))
-        return Found(description, found)
+        scores = self.search.scores(list(evidence.values()), USUAL_WEIGHTS)
+        ranked = dict(
+            sorted(zip(evidence, scores.tolist(), strict=True), key=lambda pair: -pair[1])
+        )
+        if not (offensive or asks_for_offence(description)):
+            ranked = _decent_first(ranked)
+        return Found(description, _grouped(ranked)[:top])
+
+
+def _decent_first(ranked: dict[Sense, float]) -> dict[Sense, float]:
+    """With nothing to follow, offensive senses are left out."""
+    decent = {sense: score for sense, score in ranked.items() if not label_of(sense)}
+    least = min(decent.values(), default=0)
+    return decent | {s: least for s in ranked if s not in decent and len(decent) >= _LEADING}
+
+
+def _grouped(ranked: dict[Sense, float]) -> list[FoundWord]:
+    """A row for each meaning, under its likeliest word. No word heads two rows."""
+    rows: dict[object, list[Sense]] = {}
+    heads: set[str] = set()
+    for sense in ranked:
+        meaning = (sense.gloss, sense.pos, label_of(sense)) if sense.gloss else sense.word
+        if meaning in rows:
+            rows[meaning].append(sense)
+        elif normalise(sense.word) not in heads:
+            rows[meaning] = [sense]
+            heads.add(normalise(sense.word))
+    whole = np.logaddexp.reduce([ranked[own[0]] for own in rows.values()])
+    found = []
+    for best, *others in rows.values():
+        names = dict.fromkeys(sense.word for sense in others if sense.word != best.word)
+        facts = best.gloss or None, best.id, best.source, best.pos, list(names), label_of(best)
+        found.append(FoundWord(best.word, float(np.exp(ranked[best] - whole)), *facts))
+    return found

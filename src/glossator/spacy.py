@@ -30,7 +30,8 @@ class Senses:
 
     @cached_property
     def tagger(self) -> Tagger:
-        tagger = Tagger(**self.options)
+        own = self.options.get("model") or self.options.get("vectors") or self.language == "xx"
+        tagger = Tagger(**self.options, language=None if own else self.language)
         if self.language not in (tagger.models.language, "xx"):
             raise GlossatorError(
                 f"The pipeline is for '{self.language}', but glossator's model reads "

@@ -5,8 +5,8 @@ from conftest import refused
 
 import glossator
 from glossator.senses.camf.sources import Query
-from glossator.senses.camf.writer import Written
 from glossator.senses.static import StaticEncoder
+from glossator.senses.writing import Written
 from glossator.training.camf import consensus
 from glossator.training.camf.consensus import choose
 

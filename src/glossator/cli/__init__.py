@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from glossator.cli import defining, evaluating, tagging, training, vectors, workbench
+from glossator.cli import defining, entries, evaluating, tagging, training, vectors, workbench
 from glossator.cli.output import note
 from glossator.errors import GlossatorError, GlossatorWarning
 
@@ -26,7 +26,9 @@ for command in (
     defining.define,
     defining.compare,
     tagging.tag,
-    workbench.entry,
+    entries.entry,
+    entries.gaps,
+    entries.change,
     workbench.find,
     workbench.serve,
     defining.download,

@@ -1,7 +1,7 @@
 """The commands `define`, `compare` and `download`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 def define(
     sentence: Annotated[
-        str | None, Argument(help="A sentence with one word in *asterisks*, or a bare word.")
+        list[str] | None,
+        Argument(
+            help="A sentence with one word in *asterisks*, or a bare word. Several are pooled."
+        ),
     ] = None,
     word: options.Word = None,
     pos: options.Pos = None,
@@ -24,29 +27,52 @@ def define(
     input: Annotated[
         Path | None, Option(help="A file with a sentence a row. Prints a JSON line for each.")
     ] = None,
+    uses: Annotated[
+        Path | None, Option(help="Such a file, all about one word. Gives one answer.")
+    ] = None,
+    corpus: Annotated[
+        list[Path] | None, Option(help="Pool the word's uses in this text file or folder.")
+    ] = None,
     because: Annotated[
         bool, Option(help="With --input, find the words behind each answer, which takes longer.")
     ] = True,
     dictionary: options.Dictionary = None,
+    language: options.Language = None,
+    writer: options.Writer = None,
     encoder: options.Encoder = None,
     model: options.Models = None,
     vectors: options.VectorsAlone = None,
     columns: options.Columns = None,
+    text_field: options.TextField = None,
     encoding: options.Encoding = "utf-8",
     dictionary_encoding: options.DictionaryEncoding = None,
     json: options.Json = False,
 ) -> None:
-    """Say what a word means in a sentence."""
-    if (sentence is None) == (input is None):
+    """Say what a word means in a sentence, or in several."""
+    given = sentence or []
+    if corpus and (input or uses or len(given) + bool(word) != 1):
+        raise glossator.GlossatorError("With --corpus, give one word and no sentences.")
+    if uses and len(given) == 1 and not word and len(given[0].split()) == 1:
+        word, given = given[0], []
+    if not corpus and bool(given) + bool(input) + bool(uses) != 1:
         raise glossator.GlossatorError(
-            'Give either a sentence, such as "The *bank* was closed", or --input FILE.'
+            'Give either a sentence, such as "The *bank* was closed", or --input FILE or --uses FILE.'
         )
-    definer = _definer(
-        model, dictionary, vectors, encoder, dictionary_encoding or encoding, columns
-    )
-    if input is None:
-        definition = definer.define(sentence or "", word=word, pos=pos, top=top)
-        (print_json if json else _show_definition)(definition)
+    if len(given) > 1 and not any(" " in own for own in given):
+        raise glossator.GlossatorError('Put the sentence in quotes, as in "The *bank* was closed".')
+    models = {"vectors": vectors, "encoder": encoder, "language": language, "writer": writer}
+    definer = _definer(model, dictionary, dictionary_encoding or encoding, columns, **models)
+    if not input:
+        asked: dict[str, Any] = {"pos": pos, "top": top}
+        if corpus:
+            asked |= {"encoding": encoding, "text_field": text_field}
+            with progress_bars() as progress:
+                found = definer.define_in(corpus, word or given[0], progress=progress, **asked)
+        elif uses:
+            found = definer.define_uses(uses, word=word, encoding=encoding, **asked)
+        else:
+            found = definer.define([*given] if given[1:] else given[0], word=word, **asked)
+        (print_json if json else _show_definition)(found)
         return
     errors = []
     for row in definer.define_file(
@@ -64,6 +90,7 @@ def compare(
     second: Annotated[str, Argument(help="Another.")],
     word: options.Word = None,
     dictionary: options.Dictionary = None,
+    language: options.Language = None,
     encoder: options.Encoder = None,
     model: options.Models = None,
     vectors: options.VectorsAlone = None,
@@ -72,7 +99,8 @@ def compare(
     json: options.Json = False,
 ) -> None:
     """Say whether a word has the same sense in two sentences."""
-    definer = _definer(model, dictionary, vectors, encoder, encoding, columns)
+    models = {"vectors": vectors, "encoder": encoder, "language": language}
+    definer = _definer(model, dictionary, encoding, columns, **models)
     found = definer.compare((first, word) if word else first, (second, word) if word else second)
     if json:
         print_json(found)
@@ -85,11 +113,15 @@ def compare(
 
 
 def download(
-    name: Annotated[str, Argument(help="The dictionary.")] = "wordnet",
-    url: Annotated[str | None, Option(help="A mirror of the same file.")] = None,
+    name: Annotated[
+        str, Argument(help="wordnet, or multilingual for es, fr, it and ru.")
+    ] = "wordnet",
+    url: Annotated[
+        str | None, Option(help="A mirror: of WordNet's file, or of the model hub.")
+    ] = None,
     json: options.Json = False,
 ) -> None:
-    """Fetch WordNet, which the other commands then use by default."""
+    """Fetch WordNet or the multilingual encoder, which the other commands then use."""
     with progress_bars() as progress:
         folder = glossator.download(name, url=url, progress=progress)
     if json:
@@ -101,20 +133,18 @@ def download(
 def _definer(
     model: list[Path] | None,
     dictionary: list[str] | None,
-    vectors: Path | None,
-    encoder: Path | None,
     encoding: str,
     columns: list[str] | None,
+    **models: Any,
 ) -> "Definer":
     with progress_bars() as progress:
         definer = glossator.Definer(
             model,
             dictionary=dictionary,
-            vectors=vectors,
-            encoder=encoder,
             encoding=encoding,
             columns=options.columns_of(columns),
             progress=progress,
+            **models,
         )
     if not definer.dictionary and definer.models.decoders:
         mend = "run `glossator download` for WordNet, or " * definer.models.bundled
@@ -124,13 +154,24 @@ def _definer(
 
 def _show_definition(found: "Definition") -> None:
     show(highlighted(found.sentence, found.start, found.word))
-    if not found.glosses:
-        show(f"  No sense of '{found.lemma}' was found.")
-    elif not found.known and found.glosses[0].origin == "generated":
-        show(f"  '{found.word}' has no vector, so this is a guess from spelling and context.")
-    if found.unsure and found.glosses:
-        show("  unsure: answers like this are often wrong")
-    show(*(f"  {gloss_line(gloss)}" for gloss in found.glosses))
+    lines = [f"pooled from {found.uses} uses"] * (found.uses > 1)
+    if found.spelling:
+        lines.append(f"Did you mean '{found.spelling}'?")
+    if found.unfit:
+        lines.append(f"This use fits none of the dictionary's senses of '{found.lemma}'. Nearest:")
+    elif found.unsure and found.glosses:
+        lines.append("unsure: answers like this are often wrong")
+    if not (found.glosses or found.similar):
+        lines.append(f"No sense of '{found.lemma}' was found.")
+    lines += [f"made of {' + '.join(found.parts)}"] * bool(found.parts)
+    # A fluent gloss is believed, so it leads only when it is likely to be right.
+    similar = [f"something like {', '.join(s.word for s in found.similar[:3])}"] * bool(
+        found.similar
+    )
+    similar += [f"  {own.word}: {own.gloss}" for own in found.similar[:3] if own.gloss]
+    glosses = [gloss_line(gloss) for gloss in found.glosses]
+    lines += similar + glosses if found.unsure else glosses + similar
+    show(*(f"  {line}" for line in lines))
     if found.attention:
         weights = ", ".join(f"{word.word} {word.weight:.2f}" for word in found.attention[:5])
         show(f"  Tiny Attention's weights: {weights}")
@@ -140,5 +181,7 @@ def gloss_line(gloss: "Gloss") -> str:
     name = " ".join(filter(None, [gloss.lemma, f"({gloss.pos})" * bool(gloss.pos)]))
     because = f"; because of {', '.join(gloss.because)}" if gloss.because else ""
     origin = " ".join(filter(None, [gloss.source, gloss.id])) or gloss.origin
+    origin = f"written by {origin}" if gloss.source and not gloss.id else origin
+    name += f" [{gloss.label}]" * bool(gloss.label)
     fields = "".join(f"; {heading}: {value}" for heading, value in gloss.fields.items())
     return f"{gloss.score:.2f}  {name}: {gloss.text}  [{origin}{fields}{because}]"

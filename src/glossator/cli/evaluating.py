@@ -72,11 +72,15 @@ def wic(
     test: Annotated[Path | None, Argument(help="Pairs to score. Else cross-validates dev.")] = None,
     vectors: options.VectorsPath = None,
     method: options.Method = "heads",
+    encoder: options.Encoder = None,
+    language: options.Language = None,
     encoding: options.Encoding = "utf-8",
     json: options.Json = False,
 ) -> None:
     """Word-in-Context accuracy, on WiC, SuperGLUE or MCL-WiC files."""
-    result = glossator.evaluate_wic(dev, test, vectors, method=method, encoding=encoding)
+    result = glossator.evaluate_wic(
+        dev, test, vectors, method=method, encoder=encoder, language=language, encoding=encoding
+    )
     if json:
         print_json(result)
         return

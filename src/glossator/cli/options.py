@@ -33,7 +33,22 @@ OwnVectors = Annotated[
 VectorsAlone = Annotated[
     Path | None, Option(help="Vectors to use with no model; or the model's own, if kept elsewhere.")
 ]
-Language = Annotated[str | None, Option(help="A code such as en or es, to find inflected words.")]
+Language = Annotated[
+    str | None,
+    Option(help="A code such as en or es.", show_default="en, or that of the model or vectors"),
+]
+Writer = Annotated[
+    str | None,
+    Option(
+        metavar="MODEL|URL",
+        help="Writes glosses: a Hugging Face model, or an OpenAI-compatible server's URL[#model].",
+        show_default="CAMF",
+    ),
+]
+Corpus = Annotated[list[Path], Option(help="A text file, or a folder of them. May be repeated.")]
+WordList = Annotated[
+    Path | None, Option(help="A file with a word on each line, or with a word column.")
+]
 Dictionary = Annotated[
     list[str] | None,
     Option(
@@ -46,7 +61,8 @@ Pos = Annotated[str | None, Option(help="The part of speech, such as noun or ver
 Encoder = Annotated[
     Path | None,
     Option(
-        help="A folder from train-encoder, or: bundled.", show_default="bundled, or the model's"
+        help="A folder from train-encoder, bundled or multilingual.",
+        show_default="the language's, or the model's",
     ),
 ]
 Top = Annotated[

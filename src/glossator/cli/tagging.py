@@ -28,6 +28,7 @@ def tag(
     ] = None,
     dictionary: options.Dictionary = None,
     encoder: options.Encoder = None,
+    language: options.Language = None,
     model: options.Models = None,
     vectors: options.VectorsAlone = None,
     columns: options.Columns = None,
@@ -50,7 +51,7 @@ def tag(
             f"--json prints JSON. Leave it out, or give {format} an --out."
         )
     given: dict[str, Any] = {"dictionary": dictionary, "columns": options.columns_of(columns)}
-    given |= {"encoder": encoder, "model": model, "vectors": vectors}
+    given |= {"encoder": encoder, "model": model, "vectors": vectors, "language": language}
     given["encoding"] = dictionary_encoding or encoding
     with ExitStack() as stack:
         progress, names = stack.enter_context(progress_bars()), {}

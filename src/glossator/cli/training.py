@@ -35,7 +35,10 @@ def train(
     extra_vectors: Annotated[
         list[str] | None, Option(metavar="NAME=PATH", help="Further word vectors, as a source.")
     ] = None,
-    encoder: Annotated[str | None, Option(help="A Hugging Face encoder, as a source.")] = None,
+    encoder: Annotated[
+        str | None,
+        Option(help="A source: bundled, a train-encoder folder or a Hugging Face model."),
+    ] = None,
     sources: Annotated[
         str | None, Option(help="Read only these, such as word,context or sgns,char.")
     ] = None,

@@ -1,4 +1,4 @@
-"""The commands `entry`, `find`, `probe` and `serve`."""
+"""The commands `find`, `probe` and `serve`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,102 +7,30 @@ from typer import Argument, Option
 
 import glossator
 from glossator.cli import options
-from glossator.cli.defining import gloss_line
-from glossator.cli.output import highlighted, note, print_json, progress_bars, show, table
+from glossator.cli.output import note, print_json, progress_bars, show, table
 from glossator.errors import need_extra
 
 if TYPE_CHECKING:
-    from glossator.entry.draft import DraftEntry
-
-Corpus = Annotated[list[Path], Option(help="A text file, or a folder of them. May be repeated.")]
-
-
-def entry(
-    corpus: Corpus,
-    word: Annotated[list[str] | None, Argument(help="Headwords. Quote a phrase.")] = None,
-    words: Annotated[
-        Path | None, Option(help="A file with a word on each line, or with a word column.")
-    ] = None,
-    senses: Annotated[
-        int | None, Option(help="The number of senses.", show_default="chosen by itself")
-    ] = None,
-    sample: Annotated[int, Option(help="How many of a word's sentences to group.")] = 300,
-    out: Annotated[
-        Path | None, Option(help="Export to .json, .csv, .tsv, .md, or .xml for TEI Lex-0.")
-    ] = None,
-    dictionary: options.Dictionary = None,
-    encoder: options.Encoder = None,
-    model: options.Models = None,
-    vectors: options.VectorsAlone = None,
-    language: options.Language = None,
-    text_field: options.TextField = None,
-    encoding: options.Encoding = "utf-8",
-    dictionary_encoding: options.DictionaryEncoding = None,
-    columns: options.Columns = None,
-    overwrite: options.Overwrite = False,
-    json: options.Json = False,
-) -> None:
-    """Draft a dictionary entry from a word's uses in a corpus."""
-    from glossator.entry.exports import check_export
-
-    if bool(word) == bool(words):
-        raise glossator.GlossatorError("Give either words, such as bank, or --words FILE.")
-    inputs = corpus, words, dictionary, model, vectors, encoder
-    if out:
-        check_export(out, overwrite, *inputs)
-    with progress_bars() as progress:
-        drafter = glossator.Drafter(
-            corpus,
-            model,
-            dictionary=dictionary,
-            vectors=vectors,
-            encoder=encoder,
-            language=language,
-            encoding=encoding,
-            dictionary_encoding=dictionary_encoding,
-            columns=options.columns_of(columns),
-            text_field=text_field,
-            progress=progress,
-        )
-        if out and drafter.dictionary:  # it may be a default that no option named
-            check_export(out, overwrite, drafter.dictionary.paths)
-        drafts = drafter.entries(
-            words or word or [], senses=senses, sample=sample, encoding=encoding, progress=progress
-        )
-    if out:
-        glossator.export_entries(drafts, out, overwrite=overwrite)
-    if json:
-        print_json(drafts[0] if word and len(word) == 1 else {"entries": drafts})
-    elif out:
-        show(f"{out}: {len(drafts):,} {'entry' if len(drafts) == 1 else 'entries'}")
-    else:
-        for draft in drafts:
-            _show_entry(draft)
-
-
-def _show_entry(draft: "DraftEntry") -> None:
-    from glossator.entry.exports import NEW_SENSE, words_of
-
-    lines: list[object] = [f"{draft.word}: {draft.sampled:,} of {draft.sentences:,} sentences"]
-    for sense in draft.senses:
-        new = f"  ({NEW_SENSE})" * (sense.in_dictionary is False)
-        lines += ["", f"{sense.number}. {sense.share:.0%}  {sense.definition}".rstrip() + new]
-        sides = {"left": sense.left, "right": sense.right}
-        lines += [f"   {side}: {words_of(found)}" for side, found in sides.items() if found]
-        for use in sense.examples:
-            target = use.sentence[use.start : use.end]
-            lines.append(highlighted(f"   > {use.sentence}  ({use.cited})", use.start + 5, target))
-        lines += [f"   {gloss_line(gloss)}" for gloss in sense.glosses]
-    show(*lines, "")
+    from glossator.find import FoundWord
 
 
 def find(
-    description: Annotated[str, Argument(help='Such as "a person who leads a city".')],
+    description: Annotated[
+        str | None, Argument(help='Such as "a person who leads a city".')
+    ] = None,
     pos: options.Pos = None,
     prefix: Annotated[str | None, Option(help="The word's first letters.")] = None,
     length: Annotated[int | None, Option(help="The word's number of characters.")] = None,
     top: Annotated[int, Option(help="How many words to give.")] = 10,
+    offensive: Annotated[
+        bool, Option("--offensive", help="Rank senses marked as offensive like any other.")
+    ] = False,
+    index: Annotated[
+        bool, Option("--index", help="Encode every sense first, so that no later answer waits.")
+    ] = False,
     dictionary: options.Dictionary = None,
+    language: options.Language = None,
+    encoder: options.Encoder = None,
     model: Annotated[Path | None, Option(help="A model folder.", show_default="bundled")] = None,
     vectors: options.VectorsAlone = None,
     encoding: options.Encoding = "utf-8",
@@ -110,21 +38,37 @@ def find(
     json: options.Json = False,
 ) -> None:
     """Find words from a description."""
+    if description is None and not index:
+        raise glossator.GlossatorError('Give a description, such as "a young dog", or --index.')
     with progress_bars() as progress:
-        found = glossator.Finder(
+        finder = glossator.Finder(
             model,
             dictionary=dictionary,
             vectors=vectors,
+            encoder=encoder,
+            language=language,
             encoding=encoding,
             columns=options.columns_of(columns),
             progress=progress,
-        ).find(description, pos=pos, prefix=prefix, length=length, top=top)
-    if json:
+        )
+        indexed = finder.index() if index else 0
+        if description is not None:
+            found = finder.find(
+                description, pos=pos, prefix=prefix, length=length, top=top, offensive=offensive
+            )
+    if description is None:
+        print_json({"senses": indexed}) if json else show(f"{indexed:,} senses are encoded.")
+    elif json:
         print_json(found)
     elif found.words:
-        show(table([""] * 3, ([f"{w.score:.2f}", w.word, w.gloss or ""] for w in found.words)))
+        show(table([""] * 4, map(_found_row, found.words)))
     else:
         show("No word passes the filters.")
+
+
+def _found_row(word: "FoundWord") -> list[str]:
+    gloss = f"[{word.label}] " * bool(word.label) + (word.gloss or "")
+    return [f"{word.score:.2f}", ", ".join([word.word, *word.synonyms[:3]]), gloss, word.id or ""]
 
 
 def probe(
@@ -180,6 +124,10 @@ def serve(
     model: options.Models = None,
     vectors: options.VectorsAlone = None,
     language: options.Language = None,
+    writer: options.Writer = None,
+    earlier: Annotated[
+        list[Path] | None, Option(help="An older corpus, for the Change view. May be repeated.")
+    ] = None,
     text_field: options.TextField = None,
     probe: Annotated[
         list[Path] | None, Option(help="Vectors that the page may probe. May be repeated.")
@@ -211,6 +159,8 @@ def serve(
                 vectors=vectors,
                 encoder=encoder,
                 language=language,
+                writer=writer,
+                earlier=earlier or [],
                 probe=probe or [],
                 edits=edits,
                 encoding=encoding,

@@ -3,9 +3,9 @@
 import json
 import re
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
 
@@ -14,15 +14,16 @@ import numpy as np
 from glossator.corpus.formats import Passage
 from glossator.corpus.reading import corpus_files, read_passages
 from glossator.corpus.sentences import sentences_in
+from glossator.errors import GlossatorError
 from glossator.files import cache
 from glossator.progress import Progress
 from glossator.text.keys import folded, key_of
 from glossator.text.lemmas import english_forms, guessed_lemmas
-from glossator.text.target import Use, runs_of
+from glossator.text.target import Use, check_text, runs_of
 from glossator.text.tokens import WORD
 
 LONGEST_PHRASE = 8
-_LAYOUT = 4
+_LAYOUT = 5
 _LONGEST_LINE = 1000
 # A token that stands for punctuation, so that no phrase is found across it.
 _BREAK = "¦"
@@ -39,6 +40,16 @@ class Citation:
     line: int
     around: str
     """The sentences before and after."""
+
+
+def check_headword(word: str) -> str:
+    """With single spaces."""
+    check_text(word, "word")
+    if not 0 < len(key_of(word).split()) <= LONGEST_PHRASE:
+        raise GlossatorError(
+            f"'{word[:60]}' is not a word, or a phrase of up to {LONGEST_PHRASE} words."
+        )
+    return " ".join(word.split())
 
 
 def _indexed(text: str, language: str) -> str:
@@ -66,6 +77,7 @@ def _fill(
         );
         CREATE VIRTUAL TABLE vocabulary USING fts5vocab(words, row);
         CREATE TABLE forms (lemma, form, PRIMARY KEY (lemma, form)) WITHOUT ROWID;
+        CREATE TABLE counts (form PRIMARY KEY, count) WITHOUT ROWID;
         INSERT INTO words (words, rank) VALUES ('hashsize', 1 << 26);
     """)
     count, document, name = 0, 0, ""
@@ -85,7 +97,8 @@ def _fill(
             )
             count += len(texts)
     connection.commit()
-    forms = [form for (form,) in connection.execute("SELECT term FROM vocabulary")]
+    connection.execute("INSERT INTO counts SELECT term, cnt FROM vocabulary")
+    forms = [form for (form,) in connection.execute("SELECT form FROM counts")]
     pairs = (
         (lemma, form)
         for form in forms
@@ -106,6 +119,7 @@ class Concordance:
         text_field: str | None = None,
     ) -> None:
         self.files, self.language = corpus_files(paths), language
+        self.name = ", ".join(path.resolve().name for path in paths)
         # A file is cited by its path within the folder that was given.
         self._names = [
             next((f.relative_to(p).as_posix() for p in paths if p in f.parents), f.name)
@@ -118,6 +132,30 @@ class Concordance:
             [_LAYOUT, encoding, text_field, cache.stamps(self.files)],
             lambda connection: _fill(connection, self.files, language, read, progress),
         )
+
+    def __len__(self) -> int:
+        """Its sentences."""
+        return self._database.ask("SELECT coalesce(max(id) + 1, 0) FROM sentences")[0][0]
+
+    @cached_property
+    def tokens(self) -> int:
+        return self._database.ask("SELECT coalesce(sum(count), 1) FROM counts")[0][0]
+
+    def counts(self, forms: Iterable[str]) -> dict[str, int]:
+        """Of those that occur."""
+        query = "SELECT form, count FROM counts WHERE form IN (SELECT value FROM json_each(?))"
+        return dict(self._database.ask(query, json.dumps(list(forms))))
+
+    def vocabulary(self, least: int) -> dict[str, int]:
+        """The forms that occur so often, commonest first."""
+        query = "SELECT form, count FROM counts WHERE count >= ? ORDER BY count DESC, form"
+        return dict(self._database.ask(query, least))
+
+    def sentences(self, most: int) -> list[str]:
+        """Distinct ones, spread evenly over the corpus."""
+        ids = np.linspace(0, max(len(self) - 1, 0), min(most, len(self))).astype(int)
+        query = "SELECT text FROM sentences WHERE id IN (SELECT value FROM json_each(?))"
+        return list({text: 0 for (text,) in self._database.ask(query, json.dumps(ids.tolist()))})
 
     def _listed(self, lemma: str) -> set[str]:
         return {
@@ -147,6 +185,11 @@ class Concordance:
         )
         return np.sort(np.array(json.loads(listed), np.int64))
 
+    def count(self, word: str) -> int:
+        """The sentences that hold it, in any form."""
+        key = key_of(word, self.language)
+        return len(self._sentences_with(self._phrases(key.split(), self._forms)))
+
     def sample(self, word: str, most: int) -> tuple[int, list[Citation]]:
         """How many sentences hold the word, and a seeded sample with no sentence twice.
 
@@ -165,9 +208,8 @@ class Concordance:
 
     def background(self, most: int) -> list[Citation]:
         """Uses of any word, from sentences spread over the corpus."""
-        ((last,),) = self._database.ask("SELECT coalesce(max(id), 0) FROM sentences")
         random, citations = np.random.default_rng(0), []
-        for text, *place in self._read(np.linspace(0, last, most).astype(int)):
+        for text, *place in self._read(np.linspace(0, max(len(self) - 1, 0), most).astype(int)):
             if words := list(WORD.finditer(text)):
                 use = Use.at(text, *words[random.integers(len(words))].span())
                 citations.append(Citation(use, *place))

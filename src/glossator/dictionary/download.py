@@ -1,4 +1,4 @@
-"""Fetches a dictionary. Nothing else in answering reaches the network."""
+"""Fetches a dictionary."""
 
 import hashlib
 import io
@@ -13,7 +13,7 @@ from glossator.dictionary.sources import downloads
 from glossator.dictionary.types import Reading
 from glossator.errors import GlossatorError
 from glossator.files import store, writing
-from glossator.progress import Progress, silent
+from glossator.progress import Progress
 
 KIND = "dictionary"
 
@@ -51,11 +51,8 @@ def _fetch(url: str, archive: Archive, progress: Progress) -> bytes:
     return bytes(data)
 
 
-def download(name: str = "wordnet", *, url: str | None = None, progress: Progress = silent) -> Path:
+def fetch_dictionary(name: str, url: str | None, progress: Progress) -> Path:
     """The folder that holds it, indexed. `url` is a mirror of the very same file."""
-    name = name.lower()
-    if name not in ARCHIVES:
-        raise GlossatorError(f"There is no download '{name}'. Choose from: {', '.join(ARCHIVES)}.")
     folder = downloads() / name
     try:
         store.read_manifest(folder, KIND)

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import msgspec
@@ -18,7 +19,7 @@ from glossator.files import cache
 from glossator.text.keys import folded, key_of
 from glossator.text.labels import language_of
 
-_LAYOUT = 5
+_LAYOUT = 6
 WORDS_KEPT = 1 << 14
 # A dictionary with this many forms is taken to list all the irregular ones.
 _MANY_FORMS = 1000
@@ -201,12 +202,18 @@ class Dictionary:
     def parts_of_speech(self) -> set[str]:
         return {pos for (pos,) in self._ask("SELECT pos FROM classes") if pos}
 
-    def column(self, name: str) -> list[str]:
-        """The `key` or `pos` of every row, always in one order."""
-        return [row[0] for row in self._ask(f"SELECT {name} FROM senses ORDER BY rowid")]
+    def among(self, keys: Iterable[str]) -> set[str]:
+        """Those that are headwords."""
+        query = "SELECT key FROM senses WHERE key IN (SELECT value FROM json_each(?))"
+        return {key for (key,) in self._ask(query, json.dumps(list(keys)))}
+
+    @property
+    def rows(self) -> dict[str, range]:
+        """Each one's places for `senses_at`, by its name."""
+        ends = list(accumulate(self._sizes, initial=0))
+        return {name: range(*pair) for name, pair in zip(self.names, pairwise(ends), strict=True)}
 
     def senses_at(self, rows: Iterable[int]) -> dict[int, Sense]:
-        """By their places in `column`."""
         query = """SELECT rowid - 1 + ?1, packed FROM senses
                    WHERE rowid IN (SELECT value + 1 - ?1 FROM json_each(?2)) ORDER BY rowid"""
         wanted = json.dumps(list(rows))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
+from glossator.dictionary.offence import usage_field
 from glossator.dictionary.rows import clean
 from glossator.dictionary.types import Entry
 from glossator.errors import GlossatorError
@@ -75,6 +76,7 @@ def kaikki_entries(lines: Iterable[tuple[str, str]]) -> Iterator[tuple[str, Entr
                 forms=forms,
                 form_of=sense.form_of[0].word if sense.form_of else "",
                 language=record.lang_code,
+                fields=usage_field(sense.tags),
             )
             yield place, entry
             forms = ()  # once is enough

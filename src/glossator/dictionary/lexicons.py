@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import IO, Any
 from xml.parsers import expat
 
+from glossator.dictionary.offence import usage_field
 from glossator.dictionary.rows import clean
 from glossator.dictionary.types import Entry
 from glossator.errors import GlossatorError, need_extra, some_of
@@ -170,7 +171,9 @@ def _sense_entries(lexicons: list[Any], source: str) -> Placed:
             examples = tuple(
                 re.sub(r'^"([^"]*)"$', r"\1", clean(e, "example", place)) for e in quoted if e
             )
-            kin = (r["target"] for r in synset.get("relations", []) if r["relType"] in _KIN)
+            links = synset.get("relations", [])
+            kin = (r["target"] for r in links if r["relType"] in _KIN)
+            usages = (r["target"] for r in links if r["relType"] == "exemplifies")
             category = (synset.get("lexfile") or "").partition(".")[2]
             related = [category] * (category not in ("", "all", "pert", "ppl", "Tops"))
             found = Entry(
@@ -188,5 +191,6 @@ def _sense_entries(lexicons: list[Any], source: str) -> Placed:
                 ),
                 forms=tuple(f["writtenForm"] for f in entry.get("forms", []) if "writtenForm" in f),
                 language=language,
+                fields=usage_field(word for name in usages for word in members[name][:1]),
             )
             yield from [(place, found)] * bool(found.gloss)

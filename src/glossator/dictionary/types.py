@@ -71,6 +71,10 @@ class Sense:
     special: bool = False
     """It is from a glossary that is used beside a larger dictionary."""
 
+    @property
+    def is_name(self) -> bool:
+        return self.word != self.word.lower()
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Candidate:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from glossator.dictionary.offence import usage_field
 from glossator.dictionary.types import Entry
 from glossator.errors import GlossatorError
 from glossator.progress import Progress, silent
@@ -40,6 +41,8 @@ class Synset(NamedTuple):
     """Each symbol, and the name of the synset that it leads to."""
     gloss: str
     examples: list[str]
+    usages: list[tuple[int, str]]
+    """The number of the word that each applies to, or 0 for all, and its synset."""
 
 
 def _lines(path: Folder) -> Iterator[tuple[int, str]]:
@@ -55,18 +58,16 @@ def _synset(line: str) -> Synset:
     _, file, kind, count, *rest = _ADJECTIVE_POSITION.sub("", head).split()
     size = 2 * int(count, 16)
     links = rest[size + 1 : size + 1 + 4 * int(rest[size])]
-    gloss = _FIRST_EXAMPLE.split(text, maxsplit=1)[0]
+    gloss, starts = _FIRST_EXAMPLE.split(text, maxsplit=1)[0], range(0, len(links), 4)
     return Synset(
         kind,
         int(file),
         [word.replace("_", " ") for word in rest[:size:2]],
         [int(number, 16) for number in rest[1:size:2]],
-        [
-            (links[n], links[n + 2].replace("s", "a") + links[n + 1])
-            for n in range(0, len(links), 4)
-        ],
+        [(links[n], links[n + 2].replace("s", "a") + links[n + 1]) for n in starts],
         gloss.strip("; \r"),
         re.findall(r'"([^"]+)"', text[len(gloss) :]),
+        [(int(links[n + 3][:2], 16), f"n{links[n + 1]}") for n in starts if links[n] == ";u"],
     )
 
 
@@ -101,6 +102,12 @@ def _related(synset: Synset, synsets: dict[str, Synset]) -> tuple[str, ...]:
     words = [_CATEGORIES[synset.file]] if synset.file in _CATEGORIES else []
     words += [word for symbol, most in _RELATED.items() for word in linked[symbol][:most]]
     return tuple(dict.fromkeys(words))[:_MOST_RELATED]
+
+
+def _usage(word: str, synset: Synset, synsets: dict[str, Synset]) -> dict[str, str]:
+    own = (0, synset.words.index(word) + 1)
+    named = (name for at, name in synset.usages if at in own and name in synsets)
+    return usage_field(synsets[name].words[0] for name in named)
 
 
 def _tag_counts(folder: Folder) -> dict[str, int]:
@@ -166,6 +173,7 @@ def wordnet_entries(path: Path, progress: Progress = silent) -> Iterator[Entry]:
                         synonyms=tuple(synset.words),
                         related=related[letter + offset],
                         forms=forms.get(lemma.replace("-", "_"), ()),
+                        fields=_usage(word, synset, synsets),
                     )
             except (ValueError, LookupError, StopIteration):
                 raise GlossatorError(

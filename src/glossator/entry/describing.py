@@ -1,96 +1,183 @@
 """From groups of uses to an entry's senses: each with its gloss, collocates and examples."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
-from glossator.dictionary.index import Dictionary
-from glossator.dictionary.lookup import candidates_for
-from glossator.dictionary.types import Candidate
+from glossator.corpus.concordance import Concordance
+from glossator.dictionary.offence import label_of
+from glossator.dictionary.types import Candidate, Sense
 from glossator.entry import illustration
-from glossator.entry.draft import CitedUse, DraftEntry, DraftSense
+from glossator.entry.draft import CitedUse, DraftEntry, DraftSense, ListedSense
+from glossator.entry.sampling import Read, Sampler, cited
+from glossator.entry.sorting import Group, Sorted
+from glossator.senses import grouping
 from glossator.senses.because import Reasons
 from glossator.senses.camf.sources import Query
-from glossator.senses.choosing import Gloss, choose, worth_showing
-from glossator.senses.models import Models
+from glossator.senses.choosing import Gloss, choose, choose_once, worth_showing
+from glossator.senses.search import Search
+from glossator.senses.similar import Hinter
+from glossator.senses.writing import Wording
 from glossator.text.keys import key_of
-from glossator.text.labels import language_of
 from glossator.text.target import Use
-from glossator.vectors.space import unit
 
-# A sense is in the dictionary if its mean context has this cosine with one of the glosses.
-MATCHES_ABOVE = 0.25
-_CLEAR_SHARE = 0.6
-_USES_FOR_WRITING, _USES_FOR_RANKING = 3, 15
+_CLEAR_SHARE, _USES_FOR_WRITING, _USES_FOR_RANKING, _SIMILAR = 0.6, 3, 15, 3
+# CAMF's gloss becomes a definition only with this score, where the encoder is calibrated for it.
+_GOOD_DRAFT = 0.3
 
 
-@dataclass
+@dataclass(frozen=True)
+class Unnamed:
+    """A sense still to describe. Its most typical uses come first."""
+
+    uses: list[CitedUse]
+    group: Group
+
+
+def in_order(reads: Sequence[Read], found: Sorted) -> list[Unnamed]:
+    labels = np.zeros(len(reads), int)
+    for number, group in enumerate(found.groups):
+        labels[group.rows] = number
+    places = grouping.map_positions(found.vectors).round(3).tolist()
+    uses = [cited(read.citation, *place) for read, place in zip(reads, places, strict=True)]
+    typical = grouping.typicality(found.vectors, labels)
+    order = np.argsort(-typical, kind="stable")
+    groups = [
+        replace(group, rows=order[labels[order] == n]) for n, group in enumerate(found.groups)
+    ]
+    return [Unnamed([uses[row] for row in group.rows], group) for group in groups]
+
+
+def fresh_key(seed: object, taken: Sequence[DraftSense]) -> str:
+    key = f"own.{hashlib.sha256(repr(seed).encode()).hexdigest()[:8]}"
+    return fresh_key(key, taken) if any(sense.key == key for sense in taken) else key
+
+
 class Describer:
-    models: Models
-    dictionary: Dictionary | None
-    usual_context: np.ndarray
+    def __init__(self, sampler: Sampler, concordance: Concordance) -> None:
+        self.sampler, self.models, self._concordance = sampler, sampler.models, concordance
+        self._hinter = Hinter(Search(self.models, None))
+        self.frequency = lru_cache(1 << 16)(self._frequency)
 
-    def described(self, entry: DraftEntry, groups: list[list[CitedUse]]) -> DraftEntry:
-        """Each group has its most typical uses first."""
-        word, static, listed = entry.word, self.models.static, []
-        if self.dictionary:
-            listed = candidates_for(
-                Use("", word, "", word), self.dictionary, language_of(entry.language)
-            )
-        undefined = list(self.dictionary.undefined(key_of(word))) if self.dictionary else []
-        senses: list[DraftSense] = []
-        for cited in groups:
-            uses = [use.use(word) for use in cited]
-            contexts, odds = static.read_contexts(uses)
-            pos, matched = self._part_of_speech(odds), self.matches(contexts, listed)
-            # A gloss that the dictionary lists does not define a sense that it lacks.
-            queries = [Query(word, pos, use) for use in uses[:_USES_FOR_WRITING]]
-            fitting = (
-                listed if listed and matched is not False else next(self.models.write([queries]))
-            )
-            glosses = self._glosses(uses[:_USES_FOR_RANKING], fitting or listed)
-            left, right = illustration.collocates(cited, static.vectors)
-            name, fields = (glosses[0].id, glosses[0].fields) if fitting else (None, {})
-            if not name and undefined:
-                row = undefined.pop(0)
-                name, fields = row.id, dict(row.fields)
-            senses.append(
-                DraftSense(
-                    number=len(senses) + 1,
-                    share=len(cited) / entry.sampled,
-                    definition=glosses[0].text if fitting else "",
-                    reworded=False,
-                    pos=(glosses[0].pos if fitting else "") or pos,
-                    in_dictionary=matched,
-                    left=left,
-                    right=right,
-                    examples=illustration.examples(cited, static.vectors),
-                    glosses=glosses,
-                    uses=cited,
-                    id=name,
-                    fields=fields,
-                )
-            )
-        return replace(entry, senses=senses)
+    def _frequency(self, word: str) -> float:
+        if self.models.has_vectors:
+            vectors = self.models.static.vectors
+            return float(vectors.frequencies[vectors.find(word)]) / (1 if word in vectors else 2)
+        return self._concordance.counts([word]).get(word, 1) / self._concordance.tokens
 
-    def _glosses(self, uses: Sequence[Use], candidates: list[Candidate]) -> list[Gloss]:
+    def senses(
+        self, word: str, unnamed: Sequence[Unnamed], beside: Sequence[DraftSense] = ()
+    ) -> list[DraftSense]:
+        """None repeats a gloss of another, or of those `beside` them."""
+        dictionary, found = self.sampler.dictionary, list(beside)
+        undefined = list(dictionary.undefined(key_of(word))) if dictionary else []
+        listed = self.sampler.senses(word)
+        taken = {sense.id for own in unnamed for sense in own.group.senses}
+        taken |= {name for sense in beside for name in sense.ids}
+        for own in unnamed:
+            uses, group = [use.use(word) for use in own.uses[:_USES_FOR_RANKING]], own.group
+            free = [c for c in listed if c.sense in group.senses or c.sense.id not in taken]
+            if group.new:
+                glosses = self._written(word, uses, found, [c.sense for c in listed])
+                best = glosses[0] if glosses and self._is_good(glosses[0]) else None
+            else:
+                glosses = _own_first(self._ranked(uses, free), group.senses)
+                best = glosses[0] if group.senses else None
+            if best and any(best.text == sense.definition for sense in found):
+                best = None  # two rows of a dictionary may have one gloss
+            row = undefined.pop(0) if undefined and not group.senses else None
+            named = group.senses[0] if group.senses else row
+            name = named.id if named else None
+            sense = DraftSense(
+                number=0,
+                share=0,
+                definition=best.text if best else "",
+                reworded=False,
+                pos=(best.pos if best else "") or self._part_of_speech(uses),
+                in_dictionary=not group.new if dictionary else None,
+                left=[],
+                right=[],
+                examples=[],
+                glosses=glosses,
+                uses=own.uses,
+                id=name,
+                fields=dict(named.fields) if named else {},
+                ids=[s.id for s in group.senses or [named] if s and s.id],
+                key=fresh_key(own.uses[0].spot, found)
+                if not name or any(s.key == name for s in found)
+                else name,
+                draft=bool(best and best.origin == "generated"),
+                label=best.label if best else "",
+                similar=[] if group.senses else self.similar(uses),
+            )
+            found.append(sense)
+        return found[len(beside) :]
+
+    def illustrated(self, sense: DraftSense) -> DraftSense:
+        left, right = illustration.collocates(sense.uses, self.frequency)
+        examples = illustration.examples(sense.uses, self.frequency)
+        return replace(sense, left=left, right=right, examples=examples)
+
+    def finished(self, entry: DraftEntry, senses: Sequence[DraftSense]) -> DraftEntry:
+        """With these senses, numbered and illustrated by the uses that they now have."""
+        same = {sense.key: sense.uses for sense in entry.senses if sense.examples}
+        shown = {name for sense in senses for name in sense.ids}
+        listed = [c.sense for c in self.sampler.senses(entry.word) if c.sense.id not in shown]
+        sampled = sum(len(sense.uses) for sense in senses)
+        numbered = [
+            replace(
+                s if s.examples and same.get(s.key) == s.uses else self.illustrated(s),
+                number=number,
+                share=len(s.uses) / max(sampled, 1),
+            )
+            for number, s in enumerate(senses, 1)
+        ]
+        unseen = [ListedSense(s.id or "", s.pos, s.gloss, label_of(s)) for s in listed]
+        return replace(entry, sampled=sampled, senses=numbered, unseen=unseen)
+
+    def _ranked(self, uses: Sequence[Use], candidates: list[Candidate]) -> list[Gloss]:
         """By their mean fit. The reasons are those of the most typical use."""
         encoder = self.models.encoder
-        if not (choices := list(filter(None, choose(encoder, uses, [candidates] * len(uses))))):
+        if not (pooled := choose_once(encoder, uses, candidates)):
             return []
-        pooled = replace(choices[0], fits=np.mean([choice.fits for choice in choices], 0))
-        return worth_showing(pooled.glosses(next(Reasons(encoder).of(choices[:1]))), None)
+        typical = list(filter(None, choose(encoder, uses[:1], [candidates])))
+        return pooled.glosses(next(Reasons(encoder).of(typical)))
 
-    def _part_of_speech(self, odds: np.ndarray) -> str:
-        shares = odds.mean(0) * self.models.static.usual_classes
-        clear = shares.max() > _CLEAR_SHARE * shares.sum()
-        return self.models.static.classes[shares.argmax()] if clear else ""
+    def _written(
+        self, word: str, uses: Sequence[Use], others: Sequence[DraftSense], listed: Sequence[Sense]
+    ) -> list[Gloss]:
+        """A gloss that the dictionary lists does not define a sense that it lacks."""
+        static, pos = self.models.static, self._part_of_speech(uses)
+        written = next(self.models.write([[Query(word, pos, u) for u in uses[:_USES_FOR_WRITING]]]))
+        texts = [*(sense.definition for sense in others), *(sense.gloss for sense in listed)]
+        used = [Wording(text, static) for text in texts if text]
+        ranked = self._ranked(uses, written)
+        fresh = [g for g in ranked if not any(map(Wording(g.text, static).agrees, used))]
+        return worth_showing(fresh, None)
 
-    def matches(self, contexts: np.ndarray, listed: list[Candidate]) -> bool | None:
-        """Whether a gloss is near what sets these contexts apart from the corpus."""
-        if not listed:
-            return False if self.dictionary else None
-        glosses = self.models.static.read_glosses([c.sense.gloss for c in listed]).for_context
-        nearest = (glosses @ unit(contexts.mean(0) - self.usual_context)).max()
-        return bool(nearest > MATCHES_ABOVE) if glosses.any() else None
+    def _is_good(self, gloss: Gloss) -> bool:
+        return bool(gloss.source) or not self.models.bundled or gloss.score >= _GOOD_DRAFT
+
+    def similar(self, uses: Sequence[Use]) -> list[str]:
+        if not self.models.bundled:
+            return []
+        return self._hinter.words_in_place_of(uses[:_USES_FOR_RANKING])[:_SIMILAR]
+
+    def _part_of_speech(self, uses: Sequence[Use]) -> str:
+        static = self.models.static
+        if len(static.classes) == 1:
+            return static.classes[0]
+        shares = static.read_contexts(uses)[1].mean(0) * static.usual_classes
+        return static.classes[shares.argmax()] if shares.max() > _CLEAR_SHARE * shares.sum() else ""
+
+
+def _own_first(ranked: list[Gloss], senses: Sequence[Sense]) -> list[Gloss]:
+    """The glosses of the senses that a group stands for, and then any serious rival."""
+    own = [g for sense in senses for g in ranked if (g.id, g.text) == (sense.id, sense.gloss)]
+    return (
+        own
+        + [gloss for gloss in worth_showing(ranked, None) if gloss not in own][: 3 - len(own[:3])]
+    )

@@ -1,6 +1,7 @@
 """A draft dictionary entry, as it is returned, exported and saved."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from glossator.senses.choosing import Gloss
 from glossator.text.target import Use
@@ -8,7 +9,10 @@ from glossator.text.target import Use
 
 @dataclass(frozen=True)
 class CitedUse:
-    """The word stands from `start` to `end`. `x` and `y`, from 0 to 1, place it on a map."""
+    """The word stands from `start` to `end`. `x` and `y`, from 0 to 1, place it on a map.
+
+    `placed` says that a person gave it to its sense.
+    """
 
     sentence: str
     start: int
@@ -18,6 +22,12 @@ class CitedUse:
     y: float
     document: str = ""
     line: int = 0
+    placed: bool = False
+
+    @property
+    def spot(self) -> tuple[str, int]:
+        """What it is known by, from one draft to the next."""
+        return self.sentence, self.start
 
     @property
     def cited(self) -> str:
@@ -38,8 +48,9 @@ class Collocate:
 class DraftSense:
     """`definition` is the best of `glosses`, unless it is `reworded`.
 
-    `in_dictionary` is None with no dictionary, or where its glosses cannot be read.
-    `uses` has the most typical first. `id` and `fields` are those of its row in the dictionary.
+    `draft` says that a machine wrote it. `in_dictionary` is None with no dictionary. `uses` has
+    the most typical first. `id` and `fields` are those of its row in the dictionary, and `ids`
+    are of all the rows that it stands for. `key` names it through every edit.
     """
 
     number: int
@@ -55,14 +66,42 @@ class DraftSense:
     uses: list[CitedUse]
     id: str | None = None
     fields: dict[str, str] = field(default_factory=dict)
+    ids: list[str] = field(default_factory=list)
+    key: str = ""
+    draft: bool = False
+    label: str = ""
+    similar: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class ListedSense:
+    id: str
+    pos: str
+    gloss: str
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Apart:
+    """Uses that belong to no sense. Those of a deleted sense are all kept."""
+
+    kind: Literal["name", "phrase", "deleted"]
+    text: str
+    count: int
+    uses: list[CitedUse]
 
 
 @dataclass(frozen=True)
 class DraftEntry:
-    """`sentences` of the corpus hold the word. The senses are those of `sampled` of them."""
+    """`sentences` of the corpus hold the word. The senses are those of `sampled` of them.
+
+    `unseen` has the dictionary's senses that the sample does not show.
+    """
 
     word: str
     language: str
     sentences: int
     sampled: int
     senses: list[DraftSense]
+    unseen: list[ListedSense] = field(default_factory=list)
+    apart: list[Apart] = field(default_factory=list)

@@ -14,13 +14,25 @@ from glossator.files.opening import PathLike
 from glossator.files.tables import table_bytes
 
 Entries = Sequence[DraftEntry]
-NEW_SENSE = "not in the dictionary"
+NEW_SENSE, DRAFT = "not in the dictionary", "machine-written draft"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>&~|#$!@]|^[-+=]|(?<=\d)[.)](?= )|:(?=//)|(?<=www)\.")
 
 
 def words_of(collocates: list[Collocate]) -> str:
     return ", ".join(collocate.word for collocate in collocates)
+
+
+def _candidates(sense: DraftSense) -> list[str]:
+    return [f"[{DRAFT}] " * (g.origin == "generated") + g.text for g in sense.glosses]
+
+
+def apart_of(entry: DraftEntry) -> dict[str, str]:
+    found: dict[str, list[str]] = {}
+    for own in entry.apart:
+        heading = {"name": "Names", "phrase": "Phrases", "deleted": "Deleted"}[own.kind]
+        found.setdefault(heading, []).append(f"{own.text or 'others'} ({own.count})")
+    return {heading: ", ".join(texts) for heading, texts in found.items()}
 
 
 def _json(entries: Entries) -> bytes:
@@ -42,15 +54,20 @@ def _rows(entries: Entries) -> list[dict[str, str]]:
             "in dictionary": {True: "yes", False: "no", None: ""}[sense.in_dictionary],
             "left collocates": words_of(sense.left),
             "right collocates": words_of(sense.right),
-            "example": sense.examples[0].sentence,
+            "example": "".join(use.sentence for use in sense.examples[:1]),
             "more examples": "\n".join(use.sentence for use in sense.examples[1:]),
-            "candidate glosses": "\n".join(gloss.text for gloss in sense.glosses),
+            "candidate glosses": "\n".join(_candidates(sense)),
             "id": sense.id or "",
-            "example cited from": sense.examples[0].cited,
+            "example cited from": "".join(use.cited for use in sense.examples[:1]),
+            "draft": DRAFT * sense.draft,
+            "merged ids": "\n".join(sense.ids[1:]),
+            "offensive label": sense.label,
         }
         for entry in entries
         for sense in entry.senses
     ]
+    if not rows:
+        raise GlossatorError("There are no senses to export.")
     own = [sense.fields for entry in entries for sense in entry.senses]
     # Where the dictionary was such a table itself, its old counts give way to the new.
     others = dict.fromkeys((name for fields in own for name in fields if name not in rows[0]), "")
@@ -75,19 +92,26 @@ def _markdown(entries: Entries) -> bytes:
         blocks.append(f"# {_escaped(entry.word)}")
         blocks.append(f"Sentences: {entry.sentences:,}. Sampled: {entry.sampled:,}.")
         for sense in entry.senses:
-            blocks.append(f"## {sense.number}. {_escaped(sense.definition)}".strip())
+            mark = f" ({DRAFT})" * sense.draft
+            blocks.append(f"## {sense.number}. {_escaped(sense.definition)}{mark}".strip())
             facts = {
-                "Id": sense.id or "",
+                "Id": ", ".join(sense.ids),
+                "Label": sense.label,
                 **{_escaped(name): value for name, value in sense.fields.items()},
                 "Part of speech": sense.pos,
                 "Share": f"{sense.share:.0%}",
                 "Note": NEW_SENSE * (sense.in_dictionary is False),
                 "To its left": words_of(sense.left),
                 "To its right": words_of(sense.right),
-                "Candidate glosses": " / ".join(gloss.text for gloss in sense.glosses),
+                "Candidate glosses": " / ".join(_candidates(sense)),
+                "Used like": ", ".join(sense.similar),
             }
             blocks.append("\n".join(f"- {k}: {_escaped(v)}" for k, v in facts.items() if v))
             blocks += map(_markdown_example, sense.examples)
+        blocks += (f"{name}, set apart: {_escaped(text)}" for name, text in apart_of(entry).items())
+        if entry.unseen:
+            lines = (f"- {_escaped(f'{s.id} {s.pos}: {s.gloss}')}" for s in entry.unseen)
+            blocks += ["In the dictionary, but not seen:", "\n".join(lines)]
     return "\n\n".join(blocks).encode() + b"\n"
 
 
@@ -105,18 +129,22 @@ def _tei_sense(entry: Element, sense: DraftSense) -> None:
     if sense.pos:
         _add(element, "gramGrp/gram", sense.pos).set("type", "pos")
     if sense.definition:
-        _add(element, "def", sense.definition)
+        _add(element, "def", sense.definition, **{"cert": "low"} if sense.draft else {})
+    if sense.label:
+        _add(element, "usg", sense.label, type="attitude")
     _add(element, "usg", f"{sense.share:.0%}", type="frequency")
     for use in sense.examples:
         citation = _add(element, "cit", type="example")
         _add(citation, "quote", use.sentence)
         _add(citation, "bibl/title", use.cited)
     notes = [("left-collocates", words_of(sense.left)), ("right-collocates", words_of(sense.right))]
-    notes += [("candidate-gloss", g.text) for g in sense.glosses if g.text != sense.definition]
+    candidates = zip(sense.glosses, _candidates(sense), strict=True)
+    notes += [("candidate-gloss", text) for g, text in candidates if g.text != sense.definition]
     for name, value in sense.fields.items():
         _add(element, "note", value, type="field", n=_NOT_XML.sub(" ", name))
     for kind, text in [
-        ("id", sense.id or ""),
+        *(("id", name) for name in sense.ids),
+        ("status", DRAFT * sense.draft),
         *notes,
         ("status", NEW_SENSE * (sense.in_dictionary is False)),
     ]:
@@ -142,6 +170,11 @@ def _tei(entries: Entries) -> bytes:
         _add(element, "form/orth", entry.word, type="lemma")
         for sense in entry.senses:
             _tei_sense(element, sense)
+        _add(element, "note", f"{entry.sampled} of {entry.sentences} sentences", type="sample")
+        for name, text in apart_of(entry).items():
+            _add(element, "note", text, type=name.lower())
+        for own in entry.unseen:
+            _add(element, "note", own.gloss, type="unseen", n=_NOT_XML.sub(" ", own.id))
     indent(root)
     return tostring(root, "utf-8", xml_declaration=True) + b"\n"
 

@@ -10,6 +10,8 @@ from glossator.errors import GlossatorError
 from glossator.evaluation.metrics.intervals import mean_interval
 from glossator.evaluation.wic_files import Pair, read_wic
 from glossator.files.opening import PathLike
+from glossator.senses.encoder import Encoder
+from glossator.senses.models import Models
 from glossator.vectors.attention.methods import Method, contextual_vectors, method_named
 from glossator.vectors.exchange import VectorsLike, load_vectors
 from glossator.vectors.space import Vectors, unit
@@ -32,9 +34,14 @@ class WicResult:
     unknown_targets: int
 
 
-def similarities(pairs: Sequence[Pair], vectors: Vectors, method: Method) -> np.ndarray:
+def similarities(pairs: Sequence[Pair], vectors: Vectors, method: Method | Encoder) -> np.ndarray:
     uses = [pair.first for pair in pairs] + [pair.second for pair in pairs]
-    first, second = np.split(unit(contextual_vectors(uses, vectors, method)), 2)
+    rows = (
+        method.uses(uses)
+        if isinstance(method, Encoder)
+        else contextual_vectors(uses, vectors, method)
+    )
+    first, second = np.split(unit(rows), 2)
     return (first * second).sum(axis=1)
 
 
@@ -63,7 +70,11 @@ def auc(scores: np.ndarray, same: np.ndarray) -> float:
 
 
 def evaluate(
-    dev: Sequence[Pair], test: Sequence[Pair] | None, vectors: Vectors, method: Method, name: str
+    dev: Sequence[Pair],
+    test: Sequence[Pair] | None,
+    vectors: Vectors,
+    method: Method | Encoder,
+    name: str,
 ) -> WicResult:
     pairs, scores = dev, similarities(dev, vectors, method)
     same = np.array([pair.same for pair in dev])
@@ -78,6 +89,7 @@ def evaluate(
     else:
         right = cross_validated(scores, same)
     uses = [use for pair in pairs for use in (pair.first, pair.second)]
+    uses *= not isinstance(method, Encoder)  # which reads any word
     return WicResult(
         method=name,
         accuracy=float(right.mean()),
@@ -96,11 +108,20 @@ def evaluate_wic(
     vectors: VectorsLike = None,
     *,
     method: str = "heads",
+    encoder: PathLike | None = None,
+    language: str | None = None,
     encoding: str = "utf-8",
 ) -> WicResult:
-    """Accuracy on `test` with the threshold from `dev`, or cross-validated on `dev` alone."""
-    space = load_vectors(vectors)
-    chosen = method_named(method, space)
+    """Accuracy on `test` with the threshold from `dev`, or cross-validated on `dev` alone.
+
+    It scores Tiny Attention, or a sense encoder: `encoder`, or the one for `language`.
+    """
+    chosen: Method | Encoder
+    if encoder or (language and vectors is None):
+        models = Models(encoder=encoder, language=language)
+        space, chosen, method = models.static.vectors, models.encoder, "encoder"
+    else:
+        chosen = method_named(method, space := load_vectors(vectors))
     dev_pairs = read_wic(Path(dev), space.language, encoding)
     test_pairs = None if test is None else read_wic(Path(test), space.language, encoding)
     return evaluate(dev_pairs, test_pairs, space, chosen, method)

@@ -9,7 +9,7 @@ import numpy as np
 from glossator.corpus.tagged import Tagged, gold_beside, key_lines, read_keys, read_tagged
 from glossator.dictionary.headings import Columns
 from glossator.dictionary.lookup import candidates_for
-from glossator.dictionary.sources import DictionaryLike, open_dictionary
+from glossator.dictionary.sources import DictionaryLike
 from glossator.dictionary.types import Reading
 from glossator.errors import GlossatorError, some_of
 from glossator.evaluation.metrics.intervals import interval, paired_p_value
@@ -89,7 +89,7 @@ def evaluate_wsd(
         if not any(instance.id in keys for instance in tagged):
             raise GlossatorError(f"{name} answers none of the instances of {data}.")
     how = Reading(encoding, columns or {}, progress=progress)
-    if not (listed := open_dictionary(dictionary, how, models.language, models.bundled)):
+    if not (listed := models.dictionary(dictionary, how)):
         raise GlossatorError("This needs the senses that the keys name. Run `glossator download`.")
     if out is not None:
         inputs = data, gold_beside(Path(data)), list(rivals), listed.paths, model, vectors, encoder

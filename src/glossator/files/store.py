@@ -12,8 +12,9 @@ from glossator.errors import GlossatorError
 
 FORMAT_VERSION = 1
 MANIFEST, CURVES = "manifest.json", "curves.json"
-BUNDLED_MODEL, BUNDLED_ENCODER = (
-    Path(__file__).parents[1] / "bundled" / n for n in ("en", "encoder")
+BUNDLED_MODEL, BUNDLED_ENCODER, BUNDLED_GUESSER, BUNDLED_MULTILINGUAL = (
+    Path(__file__).parents[1] / "bundled" / name
+    for name in ("en", "encoder", "guesser", "multilingual")
 )
 # Hashing a larger file on every open would mean reading it whole; its size is still checked.
 HASH_ON_OPEN_BYTES = 64 << 20
@@ -69,7 +70,7 @@ def write_json(path: Path, value: object) -> None:
     path.write_bytes(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
 
 
-def read_manifest(folder: Path, kind: str) -> Manifest:
+def read_manifest(folder: Path, kind: str, hash_all: bool = False) -> Manifest:
     """The manifest of a folder, once every file it lists has been checked."""
 
     def damaged(what: str) -> GlossatorError:
@@ -96,7 +97,7 @@ def read_manifest(folder: Path, kind: str) -> Manifest:
             raise damaged(f"{name} is missing")
         if path.stat().st_size != stored.bytes:
             raise damaged(f"{name} has {path.stat().st_size:,} bytes, not {stored.bytes:,}")
-        if stored.bytes <= HASH_ON_OPEN_BYTES and _sha256(path) != stored.sha256:
+        if (hash_all or stored.bytes <= HASH_ON_OPEN_BYTES) and _sha256(path) != stored.sha256:
             raise damaged(f"{name} has been changed")
     return manifest
 
@@ -124,7 +125,7 @@ def contents_of(folder: Path) -> set[str]:
     if not kind_of(folder):
         return set()
     manifest = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=Manifest)
-    parts = ["vectors", "ranker"] if manifest.kind.endswith("model") else []
+    parts = ["vectors", "ranker", "encoder"] if manifest.kind.endswith("model") else []
     return {MANIFEST, *manifest.files, *manifest.details.get("vector_digests", ()), *parts}
 
 

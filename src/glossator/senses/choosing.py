@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
 
+from glossator.dictionary.offence import label_of
 from glossator.dictionary.types import Candidate
 from glossator.senses.encoder import Encoder
 from glossator.text.target import Use
@@ -30,13 +31,18 @@ USUAL_WEIGHTS = {
     "generated.probability": 0.3,
     "generated.fluency": 1.0,  # the mean log-probability of a piece
 }
+# Thresholds that are fitted for an encoder. One that has none flags and hides nothing.
+UNFIT_BELOW, NONSENSE_BELOW = "unfit.below", "nonsense.below"
 UNSURE_BELOW, _JUNK_BELOW, _USUAL_TOP = 0.5, 0.05, 3
 _UNUSUAL_BY, _MENUS_KEPT = 5, 12_000
 
 
 @dataclass(frozen=True)
 class Gloss:
-    """`because` holds the context words without which this gloss would score lower."""
+    """`because` holds the context words without which this gloss would score lower.
+
+    `label` is how its dictionary marks it as offensive, if it does.
+    """
 
     text: str
     score: float
@@ -47,6 +53,7 @@ class Gloss:
     id: str | None = None
     source: str | None = None
     fields: dict[str, str] = field(default_factory=dict)
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -68,6 +75,12 @@ class Choice:
     fits: np.ndarray
     menu: _Menu
     weights: dict[str, float]
+    vector: np.ndarray
+
+    @property
+    def unfit(self) -> bool:
+        """Whether it fits none of a dictionary's senses."""
+        return not self.written and bool(self.fits.max() < self.weights.get(UNFIT_BELOW, -np.inf))
 
     @property
     def written(self) -> bool:
@@ -115,8 +128,9 @@ class Choice:
             )
             words = because[row] if because else []
             names = sense.word, sense.pos, words, sense.id, sense.source, dict(sense.fields)
-            found.append(Gloss(sense.gloss, round(score, 4), origin, *names))
-        return found
+            found.append(Gloss(sense.gloss, round(score, 4), origin, *names, label_of(sense)))
+        least = self.weights.get(NONSENSE_BELOW, 0) * (self.written and not sense.source)
+        return [gloss for gloss in found if gloss.score >= least]
 
 
 def _table(columns: dict[str, np.ndarray], rows: int) -> np.ndarray:
@@ -147,7 +161,7 @@ def _evidence(candidates: Sequence[Candidate], lower: float, capital: bool) -> n
     heaviest = {sense.source: sense.weight for sense in sorted(senses, key=lambda s: s.weight)}
     wider = np.array([candidate.wider for candidate in candidates])
     verbs = np.array([sense.pos == "verb" for sense in senses])
-    names = np.array([sense.word != sense.word.lower() for sense in senses])
+    names = np.array([sense.is_name for sense in senses])
     columns = {
         "dictionary.share": np.log([sense.weight / heaviest[sense.source] for sense in senses]),
         "dictionary.special": np.array([sense.special for sense in senses]),
@@ -178,7 +192,7 @@ def choose(
     kept: dict[Any, Any] | None = None,
 ) -> Iterator[Choice | None]:
     """None for a use that has no candidate. `kept` saves work for a caller that asks often."""
-    weights = {name: encoder.weights.get(name, usual) for name, usual in USUAL_WEIGHTS.items()}
+    weights = USUAL_WEIGHTS | encoder.weights
     asked = [
         (use, (tuple(own), *_case_of(use)))
         for use, own in zip(uses, candidates, strict=True)
@@ -189,7 +203,7 @@ def choose(
     if new := [key for key, menu in menus.items() if not menu]:
         rows = {id(c.sense): c.sense for own, *_ in new for c in own}
         vectors = dict(zip(rows, encoder.senses(list(rows.values())), strict=True))
-        order = np.array(list(weights.values()))
+        order = np.array([weights[name] for name in USUAL_WEIGHTS])
         for key in new:
             table, evidence = np.stack([vectors[id(c.sense)] for c in key[0]]), _evidence(*key)
             menus[key] = _Menu(table, evidence, evidence @ order, _unusual(key[0]))
@@ -200,9 +214,17 @@ def choose(
     for own in candidates:
         if own:
             (use, key), vector = next(found)
-            yield Choice(use, own, menus[key].vectors @ vector, menus[key], weights)
+            yield Choice(use, own, menus[key].vectors @ vector, menus[key], weights, vector)
         else:
             yield None
+
+
+def choose_once(
+    encoder: Encoder, uses: Sequence[Use], candidates: Sequence[Candidate]
+) -> Choice | None:
+    """For several uses of one meaning, by their mean fit. It speaks of the first."""
+    choices = list(filter(None, choose(encoder, uses, [candidates] * len(uses))))
+    return replace(choices[0], fits=np.mean([c.fits for c in choices], 0)) if choices else None
 
 
 def worth_showing(glosses: list[Gloss], top: int | None) -> list[Gloss]:

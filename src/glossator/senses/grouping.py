@@ -6,10 +6,8 @@ import numpy as np
 
 from glossator.vectors.space import unit
 
-# Two groups are one sense if their centres' cosine, freed of sampling noise, is above this.
-SAME_SENSE = 0.33
-LEAST_SHARE, FEWEST_USES = 0.08, 3
-_FIRST_GROUPS, _TRIES, _ROUNDS = 6, 5, 20
+FEWEST_USES = 3
+_FIRST_GROUPS, _USES_A_GROUP, _TRIES, _ROUNDS = 10, 10, 5, 20
 _NEIGHBOURS = 10
 
 
@@ -44,7 +42,7 @@ def _settled(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return labels
 
 
-def _likeness(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+def likeness(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Cosines of the groups' true centres: a row's product with itself is left out."""
     sums, sizes = _sums(rows, labels), np.bincount(labels)
     between = sums @ sums.T / np.outer(sizes, sizes)
@@ -59,22 +57,23 @@ def _by_size(labels: np.ndarray) -> np.ndarray:
     return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
 
 
-def group(rows: np.ndarray, count: int | None = None) -> np.ndarray:
+def group(rows: np.ndarray, same: float, count: int | None = None) -> np.ndarray:
     """A label for each row. Too many groups are made, and merged until `count` or unlike remain.
 
-    K-means alone would cut a common sense in two before it found a rare one.
+    Two are alike if their `likeness` passes `same`. K-means alone would cut a common sense in two
+    before it found a rare one.
     """
-    first = max(min(_FIRST_GROUPS, len(rows) // FEWEST_USES), 1)
+    first = min(_FIRST_GROUPS, len(rows) // _USES_A_GROUP + 2, len(rows) // FEWEST_USES or 1)
     first = min(max(first, count + 1 if count else 0), len(rows))
     random = np.random.default_rng(0)
     tries = (_k_means(rows, first, random) for _ in range(_TRIES))
     labels = max(tries, key=lambda found: np.linalg.norm(_sums(rows, found), axis=1).sum())
     while labels.max() + 1 > (count or 1):
-        likeness, sizes = _likeness(rows, labels), np.bincount(labels)
-        small = sizes < max(LEAST_SHARE * len(rows), FEWEST_USES)
+        alike, sizes = likeness(rows, labels), np.bincount(labels)
+        small = sizes < FEWEST_USES
         pairs = [p for p in combinations(range(len(sizes)), 2) if small[[*p]].any() == small.any()]
-        one, other = max(pairs, key=lambda pair: likeness[pair])
-        if not count and not small.any() and likeness[one, other] < SAME_SENSE:
+        one, other = max(pairs, key=lambda pair: alike[pair])
+        if not count and not small.any() and alike[one, other] < same:
             break
         labels = np.unique(np.where(labels == other, one, labels), return_inverse=True)[1]
     return _by_size(_settled(rows, labels))

@@ -1,50 +1,82 @@
 """All the models that answer a question, each loaded once and only when it is needed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from glossator.dictionary.types import Candidate, Sense
-from glossator.errors import GlossatorError
+from glossator.dictionary.index import Dictionary
+from glossator.dictionary.sources import DictionaryLike, open_dictionary
+from glossator.dictionary.types import Candidate, Reading
+from glossator.errors import GlossatorError, warn
 from glossator.files import store
 from glossator.files.opening import PathLike, Paths, paths_of
+from glossator.senses import multilingual
 from glossator.senses.camf.model import RANKER, Model, load_ensemble
 from glossator.senses.camf.sources import ContextSource, GivenSource, PosSource, Query
-from glossator.senses.camf.writer import Writer, Written, distinct
+from glossator.senses.camf.writer import CamfWriter
 from glossator.senses.encoder import Encoder
+from glossator.senses.guessing import Guesser, StaticGuesser, TrainedGuesser
 from glossator.senses.static import StaticEncoder
-from glossator.text.labels import part_of_speech
+from glossator.senses.transformer import open_encoder
+from glossator.senses.writing import NoGloss, Writer, candidates_of
+from glossator.text.function_words import other_language
+from glossator.text.labels import check_language, language_of, part_of_speech
 from glossator.vectors.attention.methods import Method
 from glossator.vectors.exchange import MODEL_VECTORS, VectorsLike, load_vectors
 from glossator.vectors.space import Vectors
 
 REVERSE_KIND = "reverse model"
-# A written gloss is taken for a part of speech that it is this likely to be.
-_POSSIBLE_CLASS = 0.1
 
 
-def open_encoder(folder: PathLike | None) -> Encoder:
-    from glossator.senses.transformer import TransformerEncoder
-
-    return TransformerEncoder(
-        store.BUNDLED_ENCODER if folder in (None, "bundled") else Path(folder)
-    )
+def encoder_folder(name: PathLike) -> Path:
+    if str(name) == multilingual.NAME and not Path(name).exists():
+        return multilingual.installed()
+    return store.BUNDLED_ENCODER if str(name) == "bundled" else Path(name)
 
 
 class Models:
-    """Vectors with no model stand alone. With one, they are its own, kept elsewhere."""
+    """Vectors with no model stand alone. With one, they are its own, kept elsewhere.
+
+    `bundled` means the English models. For another language there is only an encoder.
+    """
 
     def __init__(
         self,
         model: Paths | None = None,
         vectors: VectorsLike = None,
         encoder: PathLike | None = None,
+        language: str | None = None,
+        writer: PathLike | None = None,
     ) -> None:
-        self.bundled = not model and vectors is None
-        self._encoder = encoder
-        own = None if vectors is None else load_vectors(vectors)
-        folders = paths_of(model or store.BUNDLED_MODEL)
         self.decoders: list[Model] = []
+        self._encoder, self._stated = encoder, bool(language)
+        tag, theirs = language and check_language(language), bool(model) or vectors is not None
+        self.bundled = not theirs and language_of(tag or "en") == "en"
+        if theirs or self.bundled:
+            self.static = self._load(paths_of(model or store.BUNDLED_MODEL), vectors, bool(model))
+        else:
+            self.static = StaticEncoder.untrained(Vectors.of_no_words(language_of(tag or "")))
+            self._encoder = encoder or self._multilingual(language_of(tag or ""))
+        self.tag = tag or (self.decoders[0] if self.decoders else self.static.vectors).language
+        self.language, self.has_vectors = language_of(self.tag), theirs or self.bundled
+        self.named_writer: Writer | None = None
+        if writer and str(writer) != "bundled":
+            from glossator.senses.prompted import open_writer
+
+            self.named_writer = open_writer(str(writer))
+
+    @staticmethod
+    def _multilingual(language: str) -> Path:
+        if language not in multilingual.LANGUAGES:
+            raise GlossatorError(
+                f"No model comes for '{language}', only for en, {', '.join(multilingual.LANGUAGES)}"
+                ". Learn vectors from your corpus with `glossator embed` and pass them as "
+                "--vectors, or try --encoder multilingual."
+            )
+        return multilingual.installed()
+
+    def _load(self, folders: list[Path], vectors: VectorsLike, named: bool) -> StaticEncoder:
+        own = None if vectors is None else load_vectors(vectors)
         if store.kind_of(folders[0]) == REVERSE_KIND:
             if not (folders[0] / RANKER).exists():
                 raise GlossatorError(
@@ -52,23 +84,49 @@ class Models:
                 )
             store.read_manifest(folders[0], REVERSE_KIND)
             own = own or Vectors.open(folders[0] / MODEL_VECTORS)
-            self.static = StaticEncoder.load(folders[0] / RANKER, own)
-        elif own is not None and not model:
-            self.static = StaticEncoder.untrained(own)
-        else:
-            self.decoders = load_ensemble(folders, own)
-            if all(isinstance(source, GivenSource) for source in self.decoders[0].sources):
-                raise GlossatorError(
-                    "This model reads only the embeddings that come in a file, not words in "
-                    "sentences. Use `glossator generate`, or train with --vectors."
-                )
-            self.static = self.decoders[0].static
-        self.language = (self.decoders[0] if self.decoders else self.static.vectors).language
+            return StaticEncoder.load(folders[0] / RANKER, own)
+        if own is not None and not named:
+            return StaticEncoder.untrained(own)
+        self.decoders = load_ensemble(folders, own)
+        if all(isinstance(source, GivenSource) for source in self.decoders[0].sources):
+            raise GlossatorError(
+                "This model reads only the embeddings that come in a file, not words in "
+                "sentences. Use `glossator generate`, or train with --vectors."
+            )
+        return self.decoders[0].static
 
     @cached_property
     def encoder(self) -> Encoder:
         """The English one is never taken for granted with a user's own vectors."""
-        return open_encoder(self._encoder) if self.bundled or self._encoder else self.static
+        if not (self.bundled or self._encoder):
+            return self.static
+        encoder = open_encoder(encoder_folder(self._encoder or "bundled"))
+        if encoder.language not in (self.language, multilingual.ANY_LANGUAGE):
+            warn(f"That encoder was trained for '{encoder.language}', not for '{self.language}'.")
+        return encoder
+
+    @cached_property
+    def guesser(self) -> Guesser | None:
+        if self.bundled:
+            english = open_encoder(store.BUNDLED_ENCODER)
+            return TrainedGuesser(store.BUNDLED_GUESSER, english, self.static)
+        return StaticGuesser(self.static) if self.has_vectors else None
+
+    def dictionary(self, sources: DictionaryLike, how: Reading) -> Dictionary | None:
+        return open_dictionary(sources, how, self.language, self.bundled)
+
+    def language_fault(self, texts: Iterable[str]) -> str | None:
+        """What to say if the English models, taken by default, are about to read another."""
+        if not self.bundled or self._stated or (code := other_language(" ".join(texts))) is None:
+            return None
+        return (
+            f"The text does not look like English. Give --language {code or 'and its code'}, "
+            "or --language en to read it as English all the same."
+        )
+
+    def check_language_of(self, texts: Iterable[str]) -> None:
+        if fault := self.language_fault(texts):
+            raise GlossatorError(fault)
 
     @property
     def attention(self) -> Method | None:
@@ -87,29 +145,21 @@ class Models:
         return any(space.find_parts(word) for space in spaces)
 
     @cached_property
-    def _writer(self) -> Writer:
-        return Writer(self.decoders)
+    def writer(self) -> Writer | None:
+        return self.named_writer or (CamfWriter(self.decoders) if self.decoders else None)
 
-    def write(self, groups: Sequence[Sequence[Query]]) -> Iterator[list[Candidate]]:
-        """For each group of queries about one word, the glosses written for any of them."""
-        queries = [query for group in groups for query in group]
-        found = self._writer.write(queries) if self.decoders and queries else ([] for _ in queries)
-        for group in groups:
-            yield self._candidates(group, [gloss for _ in group for gloss in next(found)])
-
-    def _candidates(self, group: Sequence[Query], written: list[Written]) -> list[Candidate]:
-        static, asked = self.static, group[0].pos
-        if not (kept := distinct(written, static)):
-            return []
-        classes, candidates = static.read_glosses([g.text for g, _ in kept]).classes, []
-        for (gloss, probability), shares in zip(kept, classes, strict=True):
-            if (
-                asked in static.classes
-                and asked
-                and shares[static.classes.index(asked)] < _POSSIBLE_CLASS
-            ):
-                continue
-            pos = asked or static.classes[shares.argmax()]
-            sense = Sense(group[0].word, pos, gloss.text, weight=probability / len(group))
-            candidates.append(Candidate(sense, fluency=gloss.log_probability / gloss.pieces))
-        return candidates
+    def write(
+        self, groups: Sequence[Sequence[Query]], strict: bool = False
+    ) -> Iterator[list[Candidate]]:
+        """For each group of queries about one meaning. Unless `strict`, a refusal only warns."""
+        if not (groups and (writer := self.writer)):
+            yield from ([] for _ in groups)
+            return
+        for group, written in zip(groups, writer.write(groups), strict=True):
+            if isinstance(written, NoGloss):
+                if strict:
+                    raise written
+                warn(str(written))
+                yield []
+            else:
+                yield candidates_of(written, group, self.static, writer.name)

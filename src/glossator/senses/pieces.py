@@ -34,7 +34,8 @@ def texts_of(sense: Sense) -> tuple[str, str, str]:
     if sense.word.lower() not in map(str.lower, words):
         words = [sense.word, *words]
     kin = ", ".join(filter(None, [sense.pos, *sense.related]))
-    return f"{', '.join(words)}: {sense.gloss}", kin, "; ".join(sense.examples[:_EXAMPLES])
+    definition = ": ".join(filter(None, [", ".join(words), sense.gloss]))
+    return definition, kin, "; ".join(sense.examples[:_EXAMPLES])
 
 
 class Pieces:

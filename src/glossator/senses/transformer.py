@@ -5,7 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby, islice
 from pathlib import Path
 
@@ -16,7 +16,7 @@ import onnxruntime
 from glossator.dictionary.types import Sense
 from glossator.errors import warn
 from glossator.files import store
-from glossator.files.cache import Memo, cache_folder
+from glossator.files.cache import Memo, cache_folder, stamps
 from glossator.senses.encoder import HIDDEN
 from glossator.senses.pieces import WINDOW, Pieced, Pieces, texts_of
 from glossator.text.target import Use
@@ -119,3 +119,13 @@ class TransformerEncoder:
         rows = {text: n for n, text in enumerate({text for own in texts for text in own})}
         three = self.texts(list(rows))[[[rows[text] for text in own] for own in texts]]
         return self._session("senses").run(None, {"texts": three})[0].astype(np.float16)
+
+
+@lru_cache(4)
+def _opened(folder: Path, stamps: str) -> TransformerEncoder:
+    return TransformerEncoder(folder)
+
+
+def open_encoder(folder: Path) -> TransformerEncoder:
+    """One for all who ask, until its folder changes."""
+    return _opened(folder, str(stamps(folder.glob("*"))))

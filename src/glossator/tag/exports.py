@@ -16,8 +16,9 @@ Tagged = Iterable[tuple[Source, list[TaggedWord]]]
 
 _TOKEN = regex.compile(rf"{KEY_WORD.pattern}|\S")
 _UNIVERSAL = {"noun": "NOUN", "verb": "VERB", "adjective": "ADJ", "adverb": "ADV"}
-_OWN_NOTES = "Sense=", "SenseScore=", "SenseSpan="
+_OWN_NOTES = "Sense=", "SenseScore=", "SenseSpan=", "SenseUnfit="
 _COLUMNS = "text", "start", "end", "lemma", "pos", "id", "gloss", "score", "unsure", "unusual"
+UNFIT = "fits none of the senses"
 _PAGE = """<!doctype html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -35,7 +36,7 @@ h2 { font: 600 .9rem system-ui, sans-serif; }
 .word:hover::after { z-index: 1; }
 </style>
 <p><small>Point at a word, touch it or tab to it. <span class="unusual">Shaded</span>: not its usual sense. <span class="unsure">Dashed</span>: unsure.</small>
-"""  # noqa: E501
+"""
 
 
 def _json_lines(found: Tagged) -> Iterator[str]:
@@ -51,18 +52,19 @@ def _text(found: Tagged) -> Iterator[str]:
             text = (
                 f"  {word.text:{width}}  {word.score:.2f}{' ?'[word.unsure]} {name}: {word.gloss}"
             )
+            text += f"  ({UNFIT})" * word.unfit
             yield printable(text) + "\n"
         yield "\n"
 
 
 def _csv(found: Tagged) -> Iterator[str]:
     places = "source", "document", "line", "offset"
-    yield "\ufeff" + table_line([*places, *_COLUMNS, "dictionary", "fields", "sentence"])
+    yield "\ufeff" + table_line([*places, *_COLUMNS, "dictionary", "fields", "sentence", "unfit"])
     for source, words in found:
         for word in words:
             cells = source.name, source.document, source.line, source.offset
             fields = "; ".join(f"{name}: {value}" for name, value in word.fields.items())
-            rest = word.source or "", fields, source.written
+            rest = word.source or "", fields, source.written, str(word.unfit)
             yield table_line(
                 [*map(str, (*cells, *(getattr(word, name) for name in _COLUMNS))), *rest]
             )
@@ -119,6 +121,7 @@ def _conllu(found: Tagged) -> Iterator[str]:
             own = [cells for cells, start, end in spans if start < word.end and word.start < end]
             sense = str(word.id).replace("|", r"\p").replace(" ", r"\s")
             notes = [f"Sense={sense}", f"SenseScore={word.score}"]
+            notes += ["SenseUnfit=Yes"] * word.unfit
             if len(own) > 1:
                 notes.append(f"SenseSpan={own[0][0]}-{own[-1][0]}")
             for cells in own:
@@ -139,6 +142,7 @@ def _html(found: Tagged) -> Iterator[str]:
             classes = " ".join(["word", *["unusual"] * word.unusual, *["unsure"] * word.unsure])
             gloss = escape(
                 f"{word.lemma} ({word.pos}): {word.gloss} [{word.id}]".replace(" ()", "")
+                + f" ({UNFIT})" * word.unfit
             )
             yield escape(source.written[at : word.start])
             yield f'<span class="{classes}" tabindex="0" title="{gloss}" data-gloss="{gloss}">'

@@ -25,7 +25,7 @@ from glossator.progress import Progress, silent
 from glossator.senses import transformer
 from glossator.tag.exports import FORMATS, Tagged
 from glossator.tag.sources import Source, sources_in_files
-from glossator.tag.tagger import TaggedWord, Tagger, batches_of
+from glossator.tag.tagger import TaggedWord, Tagger
 
 # Starting processes pays only past this many batches.
 _BATCHES_ALONE = 30
@@ -49,7 +49,9 @@ def _tagger(options: bytes, identity: str) -> Tagger:
 def _identity(tagger: Tagger) -> str:
     """What must be the same on every machine."""
     encoder = tagger.models.encoder
-    return store.digest_of([encoder.digest, encoder.weights, tagger.dictionary.digest])
+    return store.digest_of(
+        [encoder.digest, encoder.weights, tagger.dictionary.digest, tagger.models.language]
+    )
 
 
 def _work(options: bytes, identity: str, batch: bytes) -> bytes:
@@ -122,7 +124,7 @@ class Job:
     def run(self, done: cache.Memo | None = None) -> Tagged:
         if self.workers is not None and not 1 <= self.workers <= 256:
             raise GlossatorError("--workers must be from 1 to 256.")
-        batches = batches_of(self.sources)
+        batches = self.tagger.batches(self.sources)
         first = list(islice(batches, 0 if self.workers else _BATCHES_ALONE))
         workers = self.workers or (transformer.THREADS if len(first) == _BATCHES_ALONE else 1)
         with ExitStack() as stack:

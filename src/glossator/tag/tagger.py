@@ -9,9 +9,9 @@ from itertools import islice
 from typing import Any
 
 from glossator.dictionary.headings import Columns
-from glossator.dictionary.sources import DictionaryLike, open_dictionary
+from glossator.dictionary.sources import DictionaryLike
 from glossator.dictionary.types import Reading
-from glossator.errors import GlossatorError, GlossatorWarning
+from glossator.errors import GlossatorError, GlossatorWarning, warn
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
 from glossator.senses.choosing import UNSURE_BELOW, choose
@@ -25,7 +25,10 @@ CHARACTERS_AT_ONCE = 20_000
 
 @dataclass(frozen=True)
 class TaggedWord:
-    """A word or phrase. `unusual` says that the word has a far commoner sense."""
+    """A word or phrase. `unusual` says that the word has a far commoner sense.
+
+    `fit` is the encoder's match of the use and the sense, and `unfit` says that none matches well.
+    """
 
     text: str
     start: int
@@ -39,6 +42,8 @@ class TaggedWord:
     unusual: bool
     source: str | None
     fields: dict[str, str]
+    unfit: bool
+    fit: float
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,7 @@ class TaggedSentence:
     words: list[TaggedWord]
 
 
-def batches_of(sources: Iterable[Source]) -> Iterator[list[Source]]:
+def _batches_of(sources: Iterable[Source]) -> Iterator[list[Source]]:
     batch, size = [], 0
     for source in sources:
         batch.append(source)
@@ -91,18 +96,18 @@ class Tagger:
         dictionary: DictionaryLike = None,
         vectors: VectorsLike = None,
         encoder: PathLike | None = None,
+        language: str | None = None,
         encoding: str = "utf-8",
         columns: Columns | None = None,
         progress: Progress = silent,
     ) -> None:
         self.models = models = (
-            model if isinstance(model, Models) else Models(model, vectors, encoder)
+            model if isinstance(model, Models) else Models(model, vectors, encoder, language)
         )
         how = Reading(encoding, columns or {}, progress=progress)
-        if not (listed := open_dictionary(dictionary, how, models.language, models.bundled)):
-            raise GlossatorError(
-                "Tagging needs a dictionary. Run `glossator download`, or give --dictionary."
-            )
+        if not (listed := models.dictionary(dictionary, how)):
+            mend = "Run `glossator download`, or give" if models.language == "en" else "Give"
+            raise GlossatorError(f"Tagging needs a dictionary. {mend} --dictionary.")
         self.dictionary = listed
         self._menus: dict[Any, Any] = {}
 
@@ -121,8 +126,20 @@ class Tagger:
         """The same for files or folders of any corpus format, in constant memory."""
         return self.tag_sources(sources_in_files(paths_of(paths), encoding, text_field, progress))
 
+    def batches(self, sources: Iterable[Source]) -> Iterator[list[Source]]:
+        """Text in another language is refused at the start. Later it is only warned of."""
+        warned = set()
+        for number, batch in enumerate(_batches_of(sources)):
+            if fault := self.models.language_fault(source.text for source in batch):
+                if not number:
+                    raise GlossatorError(fault)
+                if batch[0].name not in warned:
+                    warn(f"{batch[0].name}, line {batch[0].line}: {fault}")
+                warned.add(batch[0].name)
+            yield batch
+
     def tag_sources(self, sources: Iterable[Source]) -> Iterator[TaggedSentence]:
-        for batch in batches_of(sources):
+        for batch in self.batches(sources):
             yield from map(tagged, batch, self.words_of([(s.text, s.written) for s in batch]))
 
     @_without_collecting()
@@ -145,5 +162,6 @@ class Tagger:
 def _word(written: str, span: Span, answer: Answer) -> TaggedWord:
     sense, score, (start, end) = answer.candidate.sense, answer.score, span
     names = sense.word, sense.pos, sense.id, sense.gloss
-    rest = score < UNSURE_BELOW, answer.unusual, sense.source, dict(sense.fields)
-    return TaggedWord(written[start:end], start, end, *names, score, *rest)
+    rest = score < UNSURE_BELOW or answer.unfit, answer.unusual, sense.source, dict(sense.fields)
+    fit = answer.unfit, round(answer.fit, 3)
+    return TaggedWord(written[start:end], start, end, *names, score, *rest, *fit)

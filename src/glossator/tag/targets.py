@@ -14,6 +14,7 @@ from glossator.text.function_words import (
     HAVE,
     MODALS,
     SUBJECTS,
+    function_words,
     word_set,
 )
 from glossator.text.keys import KEY_WORD
@@ -29,6 +30,7 @@ _BETWEEN = word_set(
     "not n never also just already ever always still yet even all both since now often long"
 )
 _PASSED_OVER = _BETWEEN | SUBJECTS
+_BEFORE_A_VERB = SUBJECTS | MODALS | DO | {"to", "not", "t", "d", "really"}
 _CODE = regex.compile(
     r"""`[^`]*` | \b(?:\w+://|www\.)\S+ | <[/!]?\w+(?:\s[^<>]*=[^<>]*)?/?> | &\w+;
     | (?<![\w.+-])[\w.+-]++@\S+ | (?<!\S)(?:[@\#$]|--?|[~.]*/|[A-Z]:\\)\w\S*  # and flags and paths
@@ -75,7 +77,7 @@ def _is_grammar(words: list[str], at: int) -> bool:
     if word in HAVE or word in DO:
         return _is_auxiliary(word, words[at + 1 : at + 6])
     if word == "like":
-        return before not in SUBJECTS | MODALS | DO | {"to", "not", "t", "d", "really"}
+        return before not in _BEFORE_A_VERB
     return word in FUNCTION_WORDS or (word == "mine" and before in BE | {"of"})
 
 
@@ -96,6 +98,8 @@ def targets_in(sentence: str, language: str) -> Iterator[Target]:
     for at, word in enumerate(found):
         start, end = word.span()
         if written[at][0].isdigit() or (code and any(a <= start < b for a, b in code)):
+            continue
+        if not english and lowered[at] in function_words(language):
             continue
         if english:
             is_ending = (

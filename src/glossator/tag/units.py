@@ -27,10 +27,7 @@ class Answer(NamedTuple):
     score: float
     fit: float
     unusual: bool
-
-    @property
-    def is_name(self) -> bool:
-        return self.candidate.sense.word != self.candidate.sense.word.lower()
+    unfit: bool
 
 
 class Units:
@@ -63,19 +60,18 @@ class Units:
         answers = {}
         for span, choice in zip(self.questions, choices, strict=True):
             row, score = choice.best()
-            answers[span] = Answer(
-                choice.candidates[row], score, choice.fits[row], choice.menu.unusual[row]
-            )
+            marks = choice.menu.unusual[row], choice.unfit
+            answers[span] = Answer(choice.candidates[row], score, float(choice.fits[row]), *marks)
         units, taken = [], set[Span]()
         for span, phrase in sorted(self._phrases.items(), key=lambda pair: -len(pair[1].words)):
             if span in answers and taken.isdisjoint(phrase.words) and self._meant(span, answers):
                 taken.update(phrase.words)
                 capitals = (s in self._targets and self._targets[s].capital for s in phrase.words)
-                if answers[span].is_name or not all(capitals):
+                if answers[span].candidate.sense.is_name or not all(capitals):
                     units.append(span)
         for span, target in self._targets.items():
             alone = span in answers and span not in taken and not target.in_name
-            if alone and (not target.capital or answers[span].is_name):
+            if alone and (not target.capital or answers[span].candidate.sense.is_name):
                 units.append(span)
         return [(span, answers[span]) for span in sorted(units) if _is_content(answers[span])]
 

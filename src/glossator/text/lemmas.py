@@ -48,6 +48,13 @@ def lemma_of(token: str, language: str) -> str:
     return normalise(lemmatizer.lemmatize(token, language) if lemmatizer and token else token)
 
 
+def is_known(token: str, language: str) -> bool:
+    """Whether the lemmatiser's word list has it."""
+    import simplemma
+
+    return bool(_lemmatizer(language)) and simplemma.is_known(token, language)
+
+
 def guessed_lemmas(token: str, language: str) -> set[str]:
     """In each letter case, since German `Schulen` is of `Schule` and `schulen` is a verb."""
     spellings = [token, token.lower(), *[token.capitalize()] * (language == "de")]

@@ -69,8 +69,8 @@ def train(
     backwards = track == "revdict"
     if backwards and (extra_vectors or encoder or start or seeds != 1):
         raise GlossatorError("--extra-vectors, --encoder, --start and --seeds are for defmod.")
-    if start and (vectors is not None or extra_vectors or encoder):
-        raise GlossatorError("--start brings its own sources. Leave out vectors and encoders.")
+    if start and (vectors is not None or extra_vectors):
+        raise GlossatorError("--start brings its own sources. Leave out vectors.")
     earlier = (
         Model.load(store.BUNDLED_MODEL if start == "bundled" else Path(start)) if start else None
     )

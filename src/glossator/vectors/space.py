@@ -59,6 +59,11 @@ class Vectors:
         self.settings = settings or {}
         self._centres: dict[str, tuple[np.ndarray, np.ndarray]] = {}
 
+    @classmethod
+    def of_no_words(cls, language: str = "en") -> "Vectors":
+        table = Table(np.ones((1, 1), np.float32))
+        return cls(["<none>"], {"word": table}, settings={"language": language})
+
     def __len__(self) -> int:
         return len(self.words)
 

@@ -1,5 +1,6 @@
 """A trained decoder's weights with all that it reads, and its folder."""
 
+import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -13,15 +14,15 @@ from tokenizers import Tokenizer
 from glossator.errors import GlossatorError
 from glossator.files import store, writing
 from glossator.senses.camf.settings import TrainSettings
-from glossator.senses.camf.sources import Source
+from glossator.senses.camf.sources import Source, UseSource, placed
 from glossator.senses.static import StaticEncoder
 from glossator.text.labels import language_of
 from glossator.vectors.exchange import MODEL_VECTORS
-from glossator.vectors.space import Table, Vectors
+from glossator.vectors.space import Vectors
 
 KIND = "model"
 MEMBER_PREFIX = "seed-"
-RANKER = "ranker"
+RANKER, ENCODER = "ranker", "encoder"
 
 
 class _Details(msgspec.Struct):
@@ -51,17 +52,21 @@ class Model:
         """Untrained if it has no ranker. With no vectors it knows no word."""
         if self.load_ranker:
             return self.load_ranker()
-        nothing = Vectors(["<none>"], {"word": Table(np.ones((1, 1), np.float32))})
-        others = [self.spaces[name] for name in sorted(self.spaces)] or [nothing]
+        others = [self.spaces[name] for name in sorted(self.spaces)] or [Vectors.of_no_words()]
         return StaticEncoder.untrained(self.spaces.get(MODEL_VECTORS, others[0]))
 
     def save(self, folder: Path, curves: object, overwrite: bool) -> None:
         digests = {name: space.digest for name, space in self.spaces.items()}
         slots, ranked = list(self.slots.items()), bool(self.static.arrays)
-        details = _Details(self.settings, self.language, self.sources, slots, digests, ranked)
+        sources = placed(self.sources, "")
+        details = _Details(self.settings, self.language, sources, slots, digests, ranked)
         with writing.new_folder(folder, KIND, overwrite) as draft:
             for name, space in self.spaces.items():
                 space.save(draft / name)
+            # A later release may bundle another encoder, so a user's model keeps a copy.
+            for source in self.sources if folder != store.BUNDLED_MODEL else ():
+                if isinstance(source, UseSource):
+                    shutil.copytree(source.folder, draft / ENCODER, copy_function=shutil.copyfile)
             if ranked:
                 self.static.write(draft / RANKER)
             save_file(self.arrays, draft / "decoder.safetensors")
@@ -84,12 +89,13 @@ class Model:
                     f"These vectors are not the ones that {folder} was trained on, and would give "
                     "nonsense. Use the model's own vectors, or train it again on these."
                 )
+        encoder = folder / ENCODER if (folder / ENCODER).exists() else store.BUNDLED_ENCODER
         return cls(
             details.settings,
             dict(details.slots),
             load_file(folder / "decoder.safetensors"),
             Tokenizer.from_file(str(folder / "tokenizer.json")),
-            details.sources,
+            placed(details.sources, encoder),
             spaces,
             language_of(details.language),
             partial(StaticEncoder.load, folder / RANKER, spaces[MODEL_VECTORS])
@@ -112,7 +118,7 @@ def load_ensemble(folders: Sequence[Path], vectors: Vectors | None = None) -> li
     def identity(model: Model) -> dict[str, object]:
         return {
             "tokenizers": model.tokenizer.to_str(),
-            "sources": model.sources,
+            "sources": placed(model.sources, ""),
             "vectors": {name: space.digest for name, space in model.spaces.items()},
         }
 

@@ -6,9 +6,11 @@ A source is plain data, so a model's manifest pins it whole. A zero vector means
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from glossator.dictionary.types import Entry
 from glossator.errors import GlossatorError
@@ -160,7 +162,34 @@ class EncoderSource(_Source, frozen=True, tag="encoder"):
         return {self.name: encoder.uses(uses)}
 
 
-Source = WordSource | SpellingSource | ContextSource | PosSource | GivenSource | EncoderSource
+class UseSource(_Source, frozen=True, tag="uses"):
+    """The sense encoder's vector of the use. `folder` is where that encoder now is."""
+
+    digest: str
+    folder: str = ""
+
+    def vectors(self, queries: Sequence[Query], spaces: Spaces) -> Slots:
+        from glossator.senses.transformer import open_encoder
+
+        encoder = open_encoder(Path(self.folder))
+        if encoder.digest != self.digest:
+            raise GlossatorError(f"{self.folder} is not the encoder that this decoder reads.")
+        return {self.name: encoder.uses([q.use or Use("", q.word, "") for q in queries])}
+
+
+Source = (
+    WordSource
+    | SpellingSource
+    | ContextSource
+    | PosSource
+    | GivenSource
+    | EncoderSource
+    | UseSource
+)
+
+
+def placed(sources: Sequence[Source], folder: Path | str) -> list[Source]:
+    return [replace(s, folder=str(folder)) if isinstance(s, UseSource) else s for s in sources]
 
 
 def gather(sources: Sequence[Source], queries: Sequence[Query], spaces: Spaces) -> Slots:

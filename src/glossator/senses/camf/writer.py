@@ -1,8 +1,7 @@
-"""Writes a use's candidate glosses, where no dictionary has the word."""
+"""CAMF as a writer of candidate glosses."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,22 +9,11 @@ from glossator.senses.camf.decoder import Decoder
 from glossator.senses.camf.model import Model
 from glossator.senses.camf.sources import Query, gather
 from glossator.senses.camf.tokenizer import END, MASK, PAD, START, headword_phrases
-from glossator.senses.static import StaticEncoder
-from glossator.text.tokens import tokenize_often
+from glossator.senses.writing import Written
 
 # A plain beam would fill with rewordings of its best gloss, so this one branches only at first.
 FEWEST_GLOSSES, _OPENING = 8, 3
 _ROWS_AT_ONCE = 128
-_ASIDE = re.compile(r"\([^()]*\)")
-
-
-@dataclass(frozen=True)
-class Written:
-    """A gloss from the decoder, with its log-probability and its length in pieces."""
-
-    text: str
-    log_probability: float
-    pieces: int
 
 
 def _banned(tokens: list[int], phrases: list[list[int]], repeats: bool) -> list[int]:
@@ -36,18 +24,23 @@ def _banned(tokens: list[int], phrases: list[list[int]], repeats: bool) -> list[
     return [PAD, START, MASK, *ends, *[END] * (len(tokens) == 1)]
 
 
-class Writer:
+class CamfWriter:
     """Several models write as an ensemble."""
+
+    name: str | None = None
 
     def __init__(self, models: Sequence[Model]) -> None:
         self.model, self.decoders = models[0], [Decoder(model) for model in models]
         self.width = max(FEWEST_GLOSSES, self.model.settings.beam)
         self.longest = min(model.settings.max_tokens for model in models)
 
-    def write(self, queries: Sequence[Query]) -> Iterator[list[Written]]:
-        size = max(_ROWS_AT_ONCE // self.width, 1)
-        for start in range(0, len(queries), size):
-            yield from self._search(queries[start : start + size])
+    def write(self, groups: Sequence[Sequence[Query]]) -> Iterator[list[Written]]:
+        """It writes for each use apart. What several of them suggest gains by it in `distinct`."""
+        queries, size = [q for group in groups for q in group], max(_ROWS_AT_ONCE // self.width, 1)
+        starts = range(0, len(queries), size)
+        found = (own for start in starts for own in self._search(queries[start : start + size]))
+        for group in groups:
+            yield [replace(gloss, share=1 / len(group)) for _ in group for gloss in next(found)]
 
     def _search(self, queries: Sequence[Query]) -> list[list[Written]]:
         model, settings = self.model, self.model.settings
@@ -86,39 +79,3 @@ class Writer:
                     decoder.keep(parents)
             rows = longer
         return found
-
-
-class Wording:
-    """A gloss's words, weighted by rarity: whole, and in its first clause without asides."""
-
-    def __init__(self, text: str, static: StaticEncoder) -> None:
-        index = static.vectors.index
-        contents = (
-            {w: static.damping.item(index[w]) if w in index else 1.0 for w in tokenize_often(own)}
-            for own in {text, _ASIDE.sub("", text).split(";")[0]}
-        )
-        self.versions = [(content, sum(content.values())) for content in contents]
-
-    def agrees(self, other: "Wording") -> bool:
-        """Whether the two share half their weight."""
-        return any(
-            4 * sum(map(ours.__getitem__, ours.keys() & theirs.keys())) > our_total + their_total
-            for ours, our_total in self.versions
-            for theirs, their_total in other.versions
-        )
-
-
-def distinct(written: Sequence[Written], static: StaticEncoder) -> list[tuple[Written, float]]:
-    """Each gloss with its probability, and that of the less likely ones that only reword it."""
-    kept: list[Written] = []
-    wordings: list[Wording] = []
-    totals: list[float] = []
-    for gloss in sorted(written, key=lambda gloss: -gloss.log_probability):
-        wording = Wording(gloss.text, static)
-        same = next((n for n, other in enumerate(wordings) if wording.agrees(other)), len(kept))
-        if same == len(kept):
-            kept.append(gloss)
-            wordings.append(wording)
-            totals.append(0.0)
-        totals[same] += float(np.exp(gloss.log_probability))
-    return list(zip(kept, totals, strict=True))

@@ -1,6 +1,7 @@
 """Chooses a new model's sources, and turns entries into what its decoder trains on."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -8,7 +9,9 @@ from tokenizers import Tokenizer
 
 from glossator.dictionary.types import Entry
 from glossator.errors import GlossatorError, some_of, warn
+from glossator.files import store
 from glossator.progress import Progress
+from glossator.senses import transformer
 from glossator.senses.camf.settings import TrainSettings
 from glossator.senses.camf.sources import (
     ContextSource,
@@ -20,10 +23,12 @@ from glossator.senses.camf.sources import (
     Source,
     Spaces,
     SpellingSource,
+    UseSource,
     WordSource,
     gather,
 )
 from glossator.senses.camf.tokenizer import END, WORD_START, encode
+from glossator.senses.huggingface import load_encoder
 from glossator.training.batches import Examples
 from glossator.training.camf.network import Decoder
 from glossator.vectors.attention.methods import method_named
@@ -31,6 +36,14 @@ from glossator.vectors.exchange import MODEL_VECTORS
 from glossator.vectors.space import Vectors
 
 _ENTRIES_AT_ONCE = 4096
+
+
+def encoder_source(name: str) -> Source:
+    """A sense encoder, or else a Hugging Face model."""
+    folder = store.BUNDLED_ENCODER if name == "bundled" else Path(name)
+    if store.kind_of(folder) == transformer.KIND:
+        return UseSource("encoder", transformer.open_encoder(folder).digest, str(folder))
+    return EncoderSource("encoder", name, load_encoder(name).digest, spaced=True)
 
 
 def choose_sources(
@@ -52,11 +65,7 @@ def choose_sources(
         if labels := sorted({entry.pos for entry in entries} - {""}):
             sources.append(PosSource("pos", tuple(labels)))
         if encoder:
-            from glossator.senses.huggingface import load_encoder
-
-            sources.append(
-                EncoderSource("encoder", encoder, load_encoder(encoder).digest, spaced=True)
-            )
+            sources.append(encoder_source(encoder))
     names = [source.name for source in sources]
     if not names:
         raise GlossatorError(
@@ -76,7 +85,9 @@ def queries_for(
     queries = [Query.of(entry, language) for entry in entries]
     pairs = zip(entries, queries, strict=True)
     lost = [entry.word for entry, query in pairs if entry.word and entry.example and not query.use]
-    if lost and any(isinstance(source, ContextSource | EncoderSource) for source in sources):
+    if lost and any(
+        isinstance(source, ContextSource | EncoderSource | UseSource) for source in sources
+    ):
         warn(
             f"{name}: the word is not found in its example, so there is no context, for "
             f"{some_of(lost)}. Put *asterisks* around the word there."

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from glossator.senses.camf.sources import Query
-from glossator.senses.camf.writer import Written
 from glossator.senses.static import StaticEncoder
+from glossator.senses.writing import Written
 from glossator.text.target import Use
 from glossator.text.tokens import tokenize
 

@@ -11,11 +11,12 @@ from tokenizers import Tokenizer
 
 from glossator.device import best_device
 from glossator.dictionary.types import Entry
+from glossator.errors import GlossatorError
 from glossator.files import store
 from glossator.progress import Progress
 from glossator.senses.camf.model import Model
 from glossator.senses.camf.settings import MATCHING, TrainSettings
-from glossator.senses.camf.sources import Query
+from glossator.senses.camf.sources import Query, placed
 from glossator.senses.camf.tokenizer import train_tokenizer
 from glossator.training import hardware
 from glossator.training.batches import Examples
@@ -49,6 +50,9 @@ def train_models(
     """With `start`, each seed goes on from that model's weights, tokenizer and sources."""
     if start:
         sources, tokenizer = start.sources, start.tokenizer
+        if encoder and "encoder" in start.slots:
+            raise GlossatorError("That model reads an encoder already. Leave out --encoder.")
+        sources = [*sources, assembly.encoder_source(encoder)] if encoder else sources
         assembly.check_given(sources, entries, "The training set")
     else:
         sources = assembly.choose_sources(entries, spaces, encoder, settings)
@@ -63,14 +67,16 @@ def train_models(
 
     queries, examples = prepare(entries, "The training set")
     dev_queries, dev = prepare(held, "The dev set")
-    data = store.digest_of([sources, examples.digest(), dev.digest()])
+    data = store.digest_of([placed(sources, ""), examples.digest(), dev.digest()])
     log.info("%s entries; sources: %s", f"{len(entries):,}", ", ".join(s.name for s in sources))
 
     def train_one(seed: int, folder: Path) -> Trained:
         own = msgspec.structs.replace(settings, seed=seed)
         decoder = assembly.new_decoder(own, tokenizer, examples, spaces.get(MODEL_VECTORS))
         if start:
-            decoder.load_state_dict(network_of(start).state_dict())
+            # A new source starts silent.
+            silent = {name: weights * 0 for name, weights in decoder.state_dict().items()}
+            decoder.load_state_dict(silent | network_of(start).state_dict())
         decoder.to(best_device())
         if not resume:
             remove_checkpoints(folder)

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 from glossator.senses.camf.model import Model
 from glossator.senses.camf.sources import Query, Slots, gather
 from glossator.senses.camf.tokenizer import headword_phrases
-from glossator.senses.camf.writer import Written
+from glossator.senses.writing import Written
 from glossator.training.batches import take
 from glossator.training.camf import consensus
 from glossator.training.camf.network import Decoder, network_of

@@ -1,0 +1,66 @@
+"""Whether a dictionary marks a sense as offensive, and in which words."""
+
+from collections.abc import Iterable
+
+import regex
+
+from glossator.dictionary.types import Sense
+
+_LABEL = regex.compile(
+    r"""\b(?:(?:ethnic\ |racial\ |religious\ )?slurs?|offensive(?:ly)?|derog\w*|disparag\w+
+    |pe[jy]orat\w+|pej\b|obscen\w+|vulg\w*|insulting|taboo|racist|sexist|contemptuous(?:ly)?
+    |despect\w*|malsonante|ofensiv\w+|péj\w*|injur(?:ieux|e)|grossier|spreg\w*|volg\w*|offensivo
+    |бран\w*|груб\w*|оскорб\w*|вульг\w*|уничиж\w*|презр\w*|обсц\w*)\b""",
+    regex.IGNORECASE | regex.VERBOSE,
+)
+# A label stands in brackets at either end of a gloss, or is cut short before it: `vulg. ...`.
+_ASIDES = regex.compile(
+    r"^(?:\s*[(\[][^)\]]*[)\]])+|^(?:\w+\.,? )+|^\w+:|[(\[][^)\]]{1,40}[)\]]\W*$"
+)
+_SAID_OF_THE_WORD = regex.compile(
+    r"""\b(offensive|derogatory|disparaging|obscene|vulgar|pejorative|insulting|contemptuous)
+    (?:\ \w+){0,2}\ (?:terms?|names?|words?|slang|reference|epithet)\ (?:for|of|to|used|that)\b
+    |\bused\ (offensively|disparagingly|derogatorily|pejoratively)
+    |\b(?:considered|regarded\ as)\ (?:\w+\ )?(offensive|derogatory)\b|^an?\ (\w+\ slur)\ for""",
+    regex.IGNORECASE | regex.VERBOSE,
+)
+_FOUL = regex.compile(
+    r"\b(\w*fuck\w*|cunts?|nigg(er|a)s?|faggots?|kikes?|sluts?|whores?|\w*shit(s|ty)?)\b", regex.I
+)
+_LONGEST_FIELD = 80
+_ASKS = regex.compile(
+    r"\b(insults?|swear\w*|curse word|rude (word|name|term)|profan\w+)\b", regex.I
+)
+
+
+def offensive_label(gloss: str, fields: Iterable[str] = ()) -> str:
+    """Empty if there is none. A gloss that only speaks of offence, as `rude`'s does, has none."""
+    for text in (*(f for f in fields if len(f) < _LONGEST_FIELD), *_ASIDES.findall(gloss)):
+        if found := _LABEL.search(text):
+            return found[0].lower()
+    found = _SAID_OF_THE_WORD.search(gloss)
+    return next(filter(None, found.groups())).lower() if found else ""
+
+
+def is_offensive(written: str) -> bool:
+    """Of a gloss that a writer made: whether it is labelled so, or is itself foul."""
+    return bool(offensive_label(written) or _FOUL.search(written))
+
+
+def usage_field(labels: Iterable[str]) -> dict[str, str]:
+    """Those of a lexicon's usage labels that mark a sense as offensive."""
+    marked = [label for label in labels if _LABEL.search(label)]
+    return {"usage": ", ".join(marked)} if marked else {}
+
+
+def label_of(sense: Sense) -> str:
+    return offensive_label(sense.gloss, (value for _, value in sense.fields))
+
+
+def asks_for_offence(description: str) -> bool:
+    """As `a slur for` does, and `an offensive in a war` does not."""
+    return bool(
+        offensive_label(f"{description} for")
+        or _ASKS.search(description)
+        or regex.search(r"\b(slurs?|derogatory|pejorative|vulgar)\b", description, regex.I)
+    )

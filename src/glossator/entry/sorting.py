@@ -1,0 +1,190 @@
+"""Sorts a word's uses: into its dictionary's senses, and into clusters where none fits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from glossator.corpus.concordance import Citation
+from glossator.dictionary.types import Sense
+from glossator.entry.sampling import Read
+from glossator.entry.use_vectors import UseVectors
+from glossator.senses import grouping
+from glossator.senses.choosing import USUAL_WEIGHTS
+from glossator.senses.models import Models
+from glossator.senses.static import softmax
+from glossator.vectors.space import unit
+
+SAME_ABOVE, NEW_BELOW = "same.above", "new.below"
+"""An encoder's own thresholds: of two groups' likeness, and of a cluster's mean fit."""
+_SAME_ALONE, _SAME_WITH_VECTORS, _SAME_STATIC, _STATIC_MATCH = 0.9, 0.85, 0.33, 0.25
+# What static vectors add beside a sense encoder: to a use's row, and to a sense's score.
+_STATIC_ROW, _STATIC_FIT = 0.8, 4.0
+# A use's scores lean on its nearest neighbours', and away from what all the word's uses share.
+_NEIGHBOURS, _SMOOTHING, _CONTRAST, _CONTRAST_FROM = 5, 0.4, 1.0, 10
+_CLEAR, _FEW_USES, _IMPOSSIBLE = 0.9, 30, -1e3
+
+
+@dataclass
+class Group:
+    """`senses` are those that it stands for, commonest first. `new` says that none fits."""
+
+    rows: np.ndarray
+    senses: list[Sense] = field(default_factory=list)
+    new: bool = False
+
+
+@dataclass(frozen=True)
+class Sorted:
+    """`vectors` place the uses. `fits`, and the probabilities in `shares`, are for each sense."""
+
+    groups: list[Group]
+    vectors: np.ndarray
+    fits: np.ndarray
+    shares: np.ndarray
+
+
+def _labels(groups: Sequence[Group]) -> tuple[np.ndarray, np.ndarray]:
+    rows = np.concatenate([group.rows for group in groups])
+    return rows, np.repeat(np.arange(len(groups)), [len(group.rows) for group in groups])
+
+
+class Sorter:
+    def __init__(self, models: Models, background: Sequence[Citation]) -> None:
+        self.encoder, self.static = models.encoder, models.static
+        self._static_rows = UseVectors(models.static, background) if models.has_vectors else None
+        self._is_static, self._weights = self.encoder is self.static, self.encoder.weights
+        usual = (
+            _SAME_WITH_VECTORS if self._static_rows else self._weights.get(SAME_ABOVE, _SAME_ALONE)
+        )
+        self.same = _SAME_STATIC if self._is_static else usual
+
+    def vectors(self, reads: Sequence[Read]) -> np.ndarray:
+        parts = [] if self._is_static else [np.stack([read.vector for read in reads])]
+        if self._static_rows:
+            parts.append(_STATIC_ROW * self._static_rows.of([read.citation for read in reads]))
+        return unit(np.hstack(parts))
+
+    def newness(self, fits: np.ndarray) -> float:
+        """How far a cluster's fit falls short, counted in full only for many uses."""
+        short = self._weights.get(NEW_BELOW, 1) - float(fits.max(1).mean())
+        return short * len(fits) / (len(fits) + _CONTRAST_FROM)
+
+    def _is_new(self, reads: Sequence[Read], senses: Sequence[Sense], fits: np.ndarray) -> bool:
+        """Static vectors are asked whether a gloss is near what sets these contexts apart."""
+        if not (self._is_static and self._static_rows):
+            return NEW_BELOW in self._weights and self.newness(fits) > 0
+        contexts, _ = self.static.read_contexts([read.citation.use for read in reads])
+        glosses = self.static.read_glosses([sense.gloss for sense in senses]).for_context
+        nearest = (glosses @ unit(contexts.mean(0) - self._static_rows.usual_context)).max()
+        return bool(glosses.any() and nearest < _STATIC_MATCH)
+
+    def _scores(
+        self, reads: Sequence[Read], senses: Sequence[Sense], fits: np.ndarray, vectors: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each use's scores as `define` has them, and in the light of the other uses."""
+        priors = np.array([[read.priors.get(s, _IMPOSSIBLE) for s in senses] for read in reads])
+        priors[priors.max(1) == _IMPOSSIBLE] = 0
+        alone = scores = (USUAL_WEIGHTS | self._weights)["dictionary.fit"] * fits
+        if self._static_rows and not self._is_static:
+            uses = [read.citation.use for read in reads]
+            scores = scores + _STATIC_FIT * self.static.uses(uses) @ self.static.senses(senses).T
+        if count := min(_NEIGHBOURS, len(reads) // 6):
+            near = np.argsort(3 * np.eye(len(reads)) - vectors @ vectors.T, axis=1)[:, :count]
+            for _ in range(2):
+                scores = (1 - _SMOOTHING) * scores + _SMOOTHING * scores[near].mean(1)
+        contrast = _CONTRAST * max(1 - _CONTRAST_FROM / len(reads), 0)
+        return alone + priors, scores + contrast * (scores - scores.mean(0)) + priors
+
+    def sort(
+        self, reads: Sequence[Read], senses: Sequence[Sense], count: int | None = None
+    ) -> Sorted:
+        """Into `count` groups, or as many as can be told apart. The largest comes first."""
+        vectors, every = self.vectors(reads), np.arange(len(reads))
+        labels = grouping.group(vectors, self.same, None if senses else count)
+        groups = [Group(every[labels == n], new=True) for n in range(labels.max() + 1)]
+        if not senses:
+            return Sorted(groups, vectors, np.zeros((len(reads), 0)), np.zeros((len(reads), 0)))
+        fits = np.stack([read.vector for read in reads]) @ self.encoder.senses(senses).T
+        alone, scores = self._scores(reads, senses, fits, vectors)
+        groups = [
+            g for g in groups if self._is_new([reads[n] for n in g.rows], senses, fits[g.rows])
+        ]
+        rest = np.setdiff1d(every, [row for group in groups for row in group.rows])
+        if len(rest):
+            known = _assigned(rest, scores, softmax(alone), senses)
+            groups += self._merged(known, vectors, count and max(count - len(groups), 1))
+        if count:
+            groups = self._merged(groups, vectors, count)
+        while count and len(groups) < min(count, len(reads)):
+            taken = [sense for group in groups for sense in group.senses]
+            widest = max(groups, key=lambda g: (len(g.rows) > 1, _spread(vectors[g.rows])))
+            groups.append(_split_off(widest, vectors, scores, senses, taken))
+        groups.sort(key=lambda group: -len(group.rows))
+        return Sorted(groups, vectors, fits, softmax(alone))
+
+    def _merged(self, groups: list[Group], vectors: np.ndarray, count: int | None) -> list[Group]:
+        """Likest first, and across parts of speech only where `count` demands it."""
+        while len(groups) > (count or 1):
+            rows, labels = _labels(groups)
+            classes = np.array([g.senses[0].pos if g.senses else "" for g in groups])
+            alike = grouping.likeness(vectors[rows], labels) - 2 * (classes[:, None] != classes)
+            np.fill_diagonal(alike, -np.inf)
+            if not count and alike.max() < self.same:
+                break
+            pair = np.unravel_index(alike.argmax(), alike.shape)
+            kept, other = sorted(map(int, pair), key=lambda at: -len(groups[at].rows))
+            one, two = groups[kept], groups[other]
+            joined = np.concatenate([one.rows, two.rows]), one.senses + two.senses
+            groups[kept] = Group(*joined, one.new and two.new)
+            del groups[other]
+        return groups
+
+
+def _assigned(
+    rows: np.ndarray, scores: np.ndarray, shares: np.ndarray, senses: Sequence[Sense]
+) -> list[Group]:
+    """A sense with few uses stands only if each of them, read alone, clearly has it."""
+    scores, shares = scores[rows].copy(), shares[rows]
+    clear = shares.max(1) > _CLEAR
+    scores[clear, shares[clear].argmax(1)] += 3  # a rare sense has few neighbours of its own
+    fewest = 1 + (len(rows) > _FEW_USES)
+    while True:
+        best = scores.argmax(1)
+        columns, sizes = np.unique(best, return_counts=True)
+        weak = [
+            (size, column)
+            for column, size in zip(columns, sizes, strict=True)
+            if size < max(grouping.FEWEST_USES, len(rows) / 50)
+            and (shares[best == column, column] > _CLEAR).sum() < fewest
+        ]
+        if not weak or len(columns) == 1:
+            return [Group(rows[best == column], [senses[column]]) for column in columns]
+        scores[:, np.setdiff1d(range(len(senses)), columns)] = -np.inf
+        scores[:, min(weak, key=lambda w: (w[0], shares[:, w[1]].sum()))[1]] = -np.inf
+
+
+def _spread(vectors: np.ndarray) -> float:
+    return float(((vectors - vectors.mean(0)) ** 2).sum())
+
+
+def _split_off(
+    group: Group,
+    vectors: np.ndarray,
+    scores: np.ndarray,
+    senses: Sequence[Sense],
+    taken: Sequence[Sense],
+) -> Group:
+    """The half that has least of the group's sense. It takes another only if that fits it best."""
+    labels = grouping.group(vectors[group.rows], 1, 2)
+    halves = [group.rows[labels == n] for n in range(2)]
+    if not group.senses:
+        group.rows = halves[0]
+        return Group(halves[1], [], group.new)
+    column = senses.index(group.senses[0])
+    group.rows, rows = sorted(halves, key=lambda own: -softmax(scores[own])[:, column].sum())
+    best = senses[softmax(scores[rows]).sum(0).argmax()]
+    if best in group.senses[1:]:
+        group.senses.remove(best)
+        return Group(rows, [best])
+    return Group(rows, [best] * (best not in taken))

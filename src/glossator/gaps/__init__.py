@@ -1,0 +1,1 @@
+"""What a dictionary lacks, by a corpus."""

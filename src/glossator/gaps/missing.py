@@ -1,0 +1,173 @@
+"""The words and phrases of a corpus that a dictionary lacks."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+import regex
+
+from glossator.corpus.concordance import Citation
+from glossator.dictionary.lookup import candidates_for, phrases_in
+from glossator.entry.drafter import Drafter
+from glossator.tag.targets import targets_in
+from glossator.text.function_words import function_words, other_language
+from glossator.text.keys import key_of
+from glossator.text.lemmas import english_readings, is_known, lemma_of
+from glossator.text.spelling import near_spellings
+from glossator.text.target import Use
+from glossator.text.tokens import tokenize
+
+_LOOKED_AT, _PHRASE_SENTENCES = 40, 150_000
+# A word counts if this share of its uses are plain: in lower case, whole, and in prose.
+_LEAST_PLAIN, _MOST_ALIKE = 0.5, 0.7
+# A phrase takes this share of its rarer word's uses, and is discounted as the less sure kind.
+_LEAST_BOUND, _LEAST_ASSOCIATION, _PHRASE_WORTH = 0.25, 0.55, 0.3
+_TYPO_RATIO, _LONG_WORD = 10, 6
+_PLAIN_RUN = regex.compile(r"(?<![\w'’-])\p{Ll}{2,}(?: \p{Ll}{2,}(?![\w'’-]))+")
+_NO_WORD = regex.compile(r"[ivxlcdm]*[ivx]{2}[ivx]*|(.)\1+|[^aeiouy\P{ASCII}]+")
+_JOINED = regex.compile(r"[-‐‑=|_/\\{}<>&#%]")
+
+
+@dataclass(frozen=True)
+class Missing:
+    word: str
+    count: int
+    score: float
+    citations: list[Citation]
+
+
+class MissingWords:
+    def __init__(self, drafter: Drafter, least: int) -> None:
+        assert drafter.dictionary
+        self.dictionary, self.concordance = drafter.dictionary, drafter.concordance
+        self.models, self.language, self.least = drafter.models, drafter.models.language, least
+        self.counts, self.grammar = (
+            self.concordance.vocabulary(least),
+            function_words(self.language),
+        )
+
+    def _is_listed(self, word: str) -> bool:
+        """In any form, or as a term still to define."""
+        return any(
+            candidates_for(Use("", own, ""), self.dictionary, self.language)
+            or self.dictionary.undefined(own)
+            for own in {word, word if " " in word else lemma_of(word, self.language)}
+        )
+
+    def _lemma(self, form: str) -> str:
+        """Only a lemma that the corpus or the lemmatiser bears out."""
+        if (lemma := lemma_of(form, self.language)) != form and lemma.isalpha():
+            return lemma
+        if self.language != "en" or is_known(form, "en"):
+            return form
+        guesses = [own for own, pos in english_readings(form) if pos != "adjective"]
+        found = self.concordance.counts(guesses)
+        return max(found, key=lambda own: found[own], default=form)
+
+    def _is_typo(self, word: str) -> bool:
+        if is_known(word, self.language):
+            return False
+        near, count = near_spellings(word, self.language), self.counts.get(word, self.least)
+        commoner = [own for own in near if self.counts.get(own, 0) >= _TYPO_RATIO * count]
+        if len(word) < _LONG_WORD:
+            return any(sorted(own) == sorted(word) or len(word) > 4 for own in commoner)
+        return bool(commoner) or any(own[:1] == word[:1] for own in self.dictionary.among(near))
+
+    def _is_plain(self, use: Use) -> bool:
+        text, first = use.sentence, use.span[0]
+        targets = {target.start: target for target in targets_in(text, self.language)}
+        phrases = phrases_in(text, self.dictionary, self.language)
+        return (
+            first in targets
+            and not targets[first].capital
+            and not any(first <= start < use.span[1] for start, _ in phrases)
+            and not _JOINED.search(use.before[-1:] + use.after[:1])
+            and (
+                len(words := tokenize(text)) < 8
+                or not self.grammar
+                or not self.grammar.isdisjoint(words)
+            )
+            and not (self.language == "en" and other_language(text) is not None)
+        )
+
+    def _checked(self, word: str, count: int, worth: float) -> Missing | None:
+        citations = self.concordance.sample(word, _LOOKED_AT)[1]
+        plain = [citation for citation in citations if self._is_plain(citation.use)]
+        # A capital that starts a sentence says nothing, but one that is never missing does.
+        lower = sum(c.use.target[0].islower() for c in plain) or self.language in ("de", "lb")
+        if not lower or len(plain) < max(_LEAST_PLAIN * len(citations), min(self.least, 2)):
+            return None
+        around = [tokenize(c.use.before)[-3:] + tokenize(c.use.after)[:3] for c in plain]
+        frames = Counter(pair for own in around for pair in set(pairwise(own)))
+        if len(plain) > 9 and sum(n > _MOST_ALIKE * len(plain) for n in frames.values()) > 1:
+            return None  # boilerplate
+        count = round(count * len(plain) / len(citations))
+        return Missing(word, count, worth * count * self._keyness(word, count), plain)
+
+    def _keyness(self, word: str, count: int) -> float:
+        """Beside a glossary, what is commoner here than in English at large matters most."""
+        if not self.models.bundled:
+            return 1.0
+        vectors = self.models.static.vectors
+        usual = min(float(vectors.frequencies[vectors.find(own)]) for own in word.split())
+        return math.log2(2 + min(count / self.concordance.tokens / usual, 1000))
+
+    def words(self, most: int) -> list[Missing]:
+        def checked() -> Iterator[Missing | None]:
+            done = set()
+            for form in self.counts:
+                if len(form) < 3 or not form.isalpha() or form in self.grammar:
+                    continue
+                if _NO_WORD.fullmatch(form) or self._is_listed(form):
+                    continue
+                if (word := self._lemma(form)) not in done | self.grammar:
+                    done.add(word)
+                    if not (self._is_listed(word) or self._is_typo(form)):
+                        yield self._checked(word, self.concordance.count(word), 1)
+
+        # Forms come commonest first, and keyness may yet change their order.
+        return list(islice(filter(None, checked()), 4 * most))
+
+    def _runs(self, sentences: Sequence[str]) -> Counter[tuple[str, ...]]:
+        runs = Counter[tuple[str, ...]]()
+        for sentence in sentences:
+            for run in _PLAIN_RUN.findall(sentence):
+                words = ["" if word in self.grammar else word for word in run.split()]
+                runs.update(filter(all, pairwise(words)))
+                runs.update(filter(all, zip(words, words[1:], words[2:], strict=False)))
+        return runs
+
+    def phrases(self, most: int) -> list[Missing]:
+        """Two or three words that keep together far more than by chance."""
+        sentences = self.concordance.sentences(_PHRASE_SENTENCES)
+        runs = self._runs(sentences)
+        scale, tokens = len(self.concordance) / len(sentences), self.concordance.tokens
+        scale = scale if len(sentences) > _PHRASE_SENTENCES / 2 else 1
+        longer = defaultdict(list)
+        for run in (run for run, count in runs.items() if len(run) == 3 and count >= self.least):
+            longer[run[:2]].append(run)
+            longer[run[1:]].append(run)
+
+        def checked() -> Iterator[Missing | None]:
+            done = set()
+            for pair, count in runs.most_common():
+                if count < max(self.least, 3):
+                    return
+                own, joint = [self.counts.get(word, count) for word in pair], scale * count
+                if len(pair) > 2 or joint < _LEAST_BOUND * min(own) or joint >= tokens:
+                    continue
+                information = math.log(joint * tokens / own[0] / own[1])
+                if information < _LEAST_ASSOCIATION * -math.log(joint / tokens):
+                    continue
+                whole = next((run for run in longer[pair] if runs[run] > 0.8 * count), pair)
+                phrase = " ".join(whole)
+                if self.language == "en":
+                    singular = " ".join([*whole[:-1], lemma_of(whole[-1], "en")])
+                    phrase = singular if phrase.endswith("s") else phrase
+                if phrase not in done and not self._is_listed(key_of(phrase)):
+                    done.add(phrase)
+                    yield self._checked(phrase, self.concordance.count(phrase), _PHRASE_WORTH)
+
+        return list(islice(filter(None, checked()), most))

@@ -1,0 +1,76 @@
+"""Ranks what a dictionary lacks."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from glossator.entry import illustration
+from glossator.entry.draft import CitedUse
+from glossator.entry.drafter import Drafter
+from glossator.entry.sampling import cited
+from glossator.errors import GlossatorError
+from glossator.files.opening import Paths
+from glossator.gaps.missing import MissingWords
+from glossator.gaps.new_senses import new_senses
+from glossator.progress import Progress, silent
+
+KINDS = "missing", "new sense"
+SENTENCES, MOST_SENTENCES, MOST_TOP = 8000, 1_000_000, 1000
+
+
+@dataclass(frozen=True)
+class Gap:
+    """`count` is of sentences. `similar` has words that are used as the new sense is."""
+
+    word: str
+    kind: Literal["missing", "new sense"]
+    count: int
+    examples: list[CitedUse]
+    similar: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """New senses were sought in `sampled` of the corpus's `sentences`."""
+
+    sentences: int
+    sampled: int
+    words: list[Gap]
+
+
+def find_gaps(
+    corpus: Paths | Drafter,
+    *,
+    top: int = 20,
+    kind: str | None = None,
+    sample: int = SENTENCES,
+    min_count: int = 3,
+    progress: Progress = silent,
+    **options: Any,
+) -> Gaps:
+    """The first `top` of each kind, missing words first. `options` are `Drafter`'s."""
+    kinds = [kind.lower().replace("-", " ").replace("_", " ")] if kind else KINDS
+    if kinds[0] not in KINDS:
+        raise GlossatorError(f"There is no kind '{kind}'. Choose missing or new-sense.")
+    if not (1 <= top <= MOST_TOP and 1 <= sample <= MOST_SENTENCES and 1 <= min_count < 1e9):
+        raise GlossatorError(
+            f"--top must be from 1 to {MOST_TOP:,}, --sample from 1 to {MOST_SENTENCES:,}, "
+            "and --min-count 1 or more."
+        )
+    drafter = (
+        corpus if isinstance(corpus, Drafter) else Drafter(corpus, progress=progress, **options)
+    )
+    if not drafter.dictionary:
+        raise GlossatorError("Gaps are a dictionary's. Give --dictionary.")
+    describer, size, words = drafter.describer, len(drafter.concordance), []
+    if "missing" in kinds:
+        lacking = MissingWords(drafter, min_count)
+        for own in sorted(lacking.words(top) + lacking.phrases(top), key=lambda m: -m.score)[:top]:
+            examples = illustration.examples([*map(cited, own.citations)], describer.frequency)
+            words.append(Gap(own.word, "missing", own.count, examples))
+    if "new sense" in kinds:
+        found = new_senses(drafter, top, sample, min_count, progress)
+        for new in sorted(found, key=lambda own: -own.score)[:top]:
+            examples = illustration.examples(new.sense.uses, describer.frequency)
+            similar = describer.similar([use.use(new.word) for use in new.sense.uses])
+            words.append(Gap(new.word, "new sense", new.count, examples, similar))
+    return Gaps(size, min(sample, size) * ("new sense" in kinds), words)

@@ -1,0 +1,75 @@
+"""The multilingual encoder. Its tuned layers are bundled, and its base model is fetched."""
+
+import shutil
+from pathlib import Path
+
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+
+from glossator.dictionary.sources import downloads
+from glossator.errors import GlossatorError
+from glossator.files import store, writing
+from glossator.progress import Progress
+from glossator.senses import weights
+
+NAME, ANY_LANGUAGE = "multilingual", "mul"
+LANGUAGES = "es", "fr", "it", "ru"
+"""Those that it is taken for without being named."""
+BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+_KIND, _FILES = "encoder", ("tokenizer.json", "model.safetensors")
+
+
+def _is_current(folder: Path) -> bool:
+    ours, theirs = (own / store.MANIFEST for own in (store.BUNDLED_MULTILINGUAL, folder))
+    return theirs.is_file() and theirs.read_bytes() == ours.read_bytes()
+
+
+def installed() -> Path:
+    if not _is_current(folder := downloads() / NAME):
+        raise GlossatorError(
+            f"This needs the multilingual encoder. Get it with `glossator download {NAME}`, or "
+            "learn vectors from your corpus with `glossator embed` and pass them as --vectors."
+        )
+    return folder
+
+
+def _base_files(hub: str | None, progress: Progress) -> list[str]:
+    from huggingface_hub import hf_hub_download
+
+    paths: list[str] = []
+    for name in _FILES:
+        progress("Downloading files", len(paths), len(_FILES))
+        try:
+            paths.append(hf_hub_download(BASE, name, revision=REVISION, endpoint=hub, token=False))
+        except Exception as error:  # the hub's client raises its HTTP library's own
+            reason = str(error).partition("\n")[0]
+            raise GlossatorError(
+                f"{BASE} could not be fetched ({reason}). Try again, or give a mirror with --url."
+            ) from None
+    return paths
+
+
+def fetch(hub: str | None, progress: Progress) -> Path:
+    """The bundled manifest pins what the base model's files must turn into."""
+    folder = downloads() / NAME
+    try:
+        store.read_manifest(installed(), _KIND)
+        return folder
+    except GlossatorError:
+        if folder.exists() and store.kind_of(folder) != _KIND:
+            raise GlossatorError(f"{folder} is in the way. Move it, and try again.") from None
+    tokenizer, checkpoint = _base_files(hub, progress)
+    with writing.new_folder(folder, _KIND, overwrite=True) as draft:
+        for file in [*store.BUNDLED_MULTILINGUAL.iterdir(), Path(tokenizer)]:
+            shutil.copyfile(file, draft / file.name)
+        try:
+            arrays = weights.quantised(weights.renamed(load_file(checkpoint)))
+            weights.write_weights(arrays, draft / weights.FROZEN)
+            store.read_manifest(draft, _KIND, hash_all=True)
+        except (GlossatorError, SafetensorError, KeyError):
+            raise GlossatorError(
+                f"The files in {Path(checkpoint).parent} came cut short or changed. "
+                "Delete that folder, and try again."
+            ) from None
+    return folder

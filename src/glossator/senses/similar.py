@@ -1,0 +1,181 @@
+"""For a word that no dictionary has: known senses like it, its parts, and a likelier spelling."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from glossator.dictionary.lookup import readings_of
+from glossator.dictionary.offence import label_of
+from glossator.dictionary.types import Sense
+from glossator.senses.encoder import hidden
+from glossator.senses.search import Filters, Guesses, Search
+from glossator.text.function_words import function_words
+from glossator.text.keys import key_of
+from glossator.text.lemmas import english_readings
+from glossator.text.spelling import is_affix, near_spellings, parts_of
+from glossator.text.target import Use
+from glossator.text.tokens import tokenize
+from glossator.vectors.space import unit
+
+USUAL_WEIGHTS = {
+    "similar.context": 1.0,  # the guesser's log-probability, from the contexts
+    "similar.spelling": 0.5,  # and from the word, if that has a vector or parts
+    "similar.hidden": 8.0,  # the sense's fit to the contexts alone
+    "similar.seen": 4.0,  # and with the word in them
+    "similar.part": 1.0,
+    "similar.beside": -1.0,  # it stands in one of the contexts
+    "similar.share": 0.2,
+    "similar.glossary": 1.0,
+}
+SHOWN, _WORDS = 5, 20
+# A short word is a slip for one of the guesser's only if the context favours that one so much.
+_SHORT, _LONG, _LIKELY_SHARE = 4, 7, 0.05
+
+
+@dataclass(frozen=True)
+class Similar:
+    """`gloss` is empty for a word that the dictionary lacks as well."""
+
+    word: str
+    gloss: str
+    id: str | None
+    pos: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Hints:
+    similar: list[Similar]
+    parts: list[str]
+    spelling: str | None
+
+
+class Hinter:
+    def __init__(self, search: Search) -> None:
+        self.search, self.models = search, search.models
+
+    @cached_property
+    def _grammar(self) -> frozenset[str]:
+        return function_words(self.models.language)
+
+    def _rarity(self, word: str) -> float | None:
+        rows = self.search.rows
+        return rows[word] / len(rows) if word in rows and len(word) > 2 else None
+
+    def parts(self, word: str) -> list[str]:
+        """None for a common word, which means more than its parts."""
+        if not self.models.bundled or word in self.search.rows:
+            return []
+        return parts_of(word, self._rarity)
+
+    def _from_contexts(self, uses: Sequence[Use]) -> Guesses:
+        guesser, telling = self.models.guesser, [use for use in uses if use.context_spans()]
+        return self.search.guesses(guesser.in_place_of(telling) if guesser and telling else None)
+
+    def words_in_place_of(self, uses: Sequence[Use]) -> list[str]:
+        """By the contexts alone, since a known word in a new sense would mislead."""
+        guesses, own = self._from_contexts(uses), key_of(uses[0].lemma or uses[0].target)
+        found = (sense.word for sense in self.search.guessed(guesses, Filters(), _WORDS))
+        return [word for word in dict.fromkeys(found) if word not in (own, *self._grammar)]
+
+    def evidence(self, uses: Sequence[Use], pos: str = "") -> dict[Sense, dict[str, float]]:
+        return self._evidence(uses, pos, self._from_contexts(uses))
+
+    def _evidence(
+        self, uses: Sequence[Use], pos: str, context: Guesses
+    ) -> dict[Sense, dict[str, float]]:
+        search, guesser, encoder = self.search, self.models.guesser, self.models.encoder
+        word, filters = key_of(uses[0].lemma or uses[0].target), Filters(pos)
+        stems = [part for part in self.parts(word) if not is_affix(part)]
+        readable = guesser and (stems or self.models.knows(word))
+        spelled = search.guesses(guesser.described(word) if guesser and readable else None)
+        if not (len(spelled.scores) or any(use.context_spans() for use in uses)):
+            return {}
+        seen, blind = (unit(encoder.uses(own).mean(0)) for own in (uses, [*map(hidden, uses)]))
+        senses = search.nearest(seen + blind, filters, _WORDS // 4)
+        senses += [sense for stem in stems for sense in search.senses_of(stem, filters)]
+        if both := [own.scores for own in (context, spelled) if len(own.scores)]:
+            senses += search.guessed(search.guesses(np.sum(both, 0)), filters, _WORDS)
+        own = {word, *(key_of(use.target) for use in uses)}
+        own |= {lemma for form in own for lemma, _ in english_readings(form)} | self._grammar
+        senses = [s for s in dict.fromkeys(senses) if key_of(s.word) not in own and not label_of(s)]
+        beside = {token for use in uses for token in tokenize(f"{use.before} {use.after}")}
+        return {
+            sense: {
+                "similar.context": context.of(sense.word),
+                "similar.spelling": spelled.of(sense.word),
+                "similar.hidden": float(vector @ blind),
+                "similar.seen": float(vector @ seen),
+                "similar.part": sense.word in stems,
+                "similar.beside": sense.word in beside,
+                "similar.share": search.share(sense),
+                "similar.glossary": search.smallness(sense),
+            }
+            for sense, vector in zip(
+                senses, unit(encoder.senses(senses)) if senses else (), strict=True
+            )
+        }
+
+    def _spelling(self, form: str, context: Guesses) -> tuple[str, str] | None:
+        """The word that it is one slip away from, if that is likely, and that word's lemma."""
+        dictionary, vectors = self.search.dictionary, self.models.static.vectors
+        if len(form) < _SHORT or not form.isalpha() or form in self.search.rows:
+            return None
+        near = near_spellings(form, self.models.language)
+        listed = dictionary.among(near) if dictionary else set()
+        # A word that has a vector of its own is a slip only for a far commoner one.
+        least = 30 * vectors.frequencies[vectors.find(form)] * (form in vectors)
+        known = {w: vectors.frequencies[vectors.find(w)] for w in near if w in vectors.index}
+        offers = {}
+        for word in sorted(listed | known.keys()):
+            lemmas = [word, *(lemma for lemma, _ in english_readings(word))]
+            if dictionary:
+                lemmas = [key for key, _ in readings_of(word, dictionary, self.models.language)]
+            lemmas = [
+                w for w in lemmas if w in self.search.rows or (dictionary and dictionary.senses(w))
+            ]
+            if lemmas and known.get(word, 0) >= least:
+                lemma = max(lemmas, key=context.of)
+                above = (context.scores > context.of(lemma)).mean() if len(context.scores) else 1
+                fits = lemma in self.search.rows and above < _LIKELY_SHARE
+                if len(form) >= _LONG or sorted(form) == sorted(word) or fits:
+                    offers[word, lemma] = context.of(lemma) + np.log(known.get(word, 0) + 1e-8)
+        return max(offers, key=lambda pair: offers[pair], default=None)
+
+    def hints(self, uses: Sequence[Use], pos: str = "") -> Hints:
+        context, form = self._from_contexts(uses), key_of(uses[0].target)
+        parts = self.parts(key_of(uses[0].lemma or form))
+        # Nobody makes the same slip in three sentences, and parts explain a word well enough.
+        spelling = self._spelling(form, context) if len(uses) < 3 else None
+        if spelling and parts and spelling[0] not in self.models.static.vectors:
+            spelling = None
+        ranked: dict[Sense, float] = {}
+        if evidence := self._evidence(uses, pos, context):
+            scores = self.search.scores(list(evidence.values()), USUAL_WEIGHTS)
+            shares = np.exp(scores - np.logaddexp.reduce(scores)).tolist()
+            ranked = dict(sorted(zip(evidence, shares, strict=True), key=lambda pair: -pair[1]))
+        if spelling:
+            ranked = self._meant(uses, spelling, pos) | {
+                sense: share / 2 for sense, share in ranked.items() if sense.word != spelling[1]
+            }
+        found: list[Similar] = []
+        for sense, share in ranked.items():
+            if all(sense.word != s.word and (sense.gloss or None) != s.gloss for s in found):
+                found.append(Similar(sense.word, sense.gloss, sense.id, sense.pos, round(share, 4)))
+        return Hints(found[:SHOWN], [] if spelling else parts, spelling and spelling[0])
+
+    def _meant(
+        self, uses: Sequence[Use], spelling: tuple[str, str], pos: str
+    ) -> dict[Sense, float]:
+        """The sense that the mended word would have."""
+        if not (
+            senses := [
+                s for s in self.search.senses_of(spelling[1], Filters(pos)) if not label_of(s)
+            ]
+        ):
+            return {}
+        encoder = self.models.encoder
+        mended = encoder.uses([Use(use.before, spelling[0], use.after) for use in uses]).mean(0)
+        return {senses[int((encoder.senses(senses) @ mended).argmax())]: 0.5}

@@ -1,0 +1,97 @@
+"""What is asked of any writer of glosses, and how its glosses become candidates."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from glossator.dictionary.offence import is_offensive
+from glossator.dictionary.types import Candidate, Sense
+from glossator.errors import GlossatorError
+from glossator.senses.camf.sources import Query
+from glossator.senses.static import StaticEncoder
+from glossator.text.tokens import tokenize_often
+
+# A written gloss is taken for a part of speech that it is this likely to be.
+_POSSIBLE_CLASS = 0.1
+_ASIDE = re.compile(r"\([^()]*\)")
+
+
+@dataclass(frozen=True)
+class Written:
+    """A gloss, with its log-probability, its length in pieces, and its share of the uses."""
+
+    text: str
+    log_probability: float
+    pieces: int
+    share: float = 1.0
+
+
+class NoGloss(GlossatorError):
+    """A writer refused, or gave an empty reply. It may yet answer for another word."""
+
+
+class Writer(Protocol):
+    name: str | None
+    """None for CAMF, whose scores the encoder is calibrated for."""
+
+    def write(self, groups: Sequence[Sequence[Query]]) -> Iterator[list[Written] | NoGloss]:
+        """For each group of uses of one meaning, a few glosses."""
+
+
+class Wording:
+    """A gloss's words, weighted by rarity: whole, and in its first clause without asides."""
+
+    def __init__(self, text: str, static: StaticEncoder) -> None:
+        index = static.vectors.index
+        contents = (
+            {w: static.damping.item(index[w]) if w in index else 1.0 for w in tokenize_often(own)}
+            for own in {text, _ASIDE.sub("", text).split(";")[0]}
+        )
+        self.versions = [(content, sum(content.values())) for content in contents]
+
+    def agrees(self, other: "Wording") -> bool:
+        """Whether the two share half their weight."""
+        return any(
+            4 * sum(map(ours.__getitem__, ours.keys() & theirs.keys())) > our_total + their_total
+            for ours, our_total in self.versions
+            for theirs, their_total in other.versions
+        )
+
+
+def distinct(written: Sequence[Written], static: StaticEncoder) -> list[tuple[Written, float]]:
+    """Each gloss with its probability, and that of the less likely ones that only reword it."""
+    kept: list[Written] = []
+    wordings: list[Wording] = []
+    totals: list[float] = []
+    for gloss in sorted(written, key=lambda gloss: -gloss.log_probability):
+        wording = Wording(gloss.text, static)
+        same = next((n for n, other in enumerate(wordings) if wording.agrees(other)), len(kept))
+        if same == len(kept):
+            kept.append(gloss)
+            wordings.append(wording)
+            totals.append(0.0)
+        totals[same] += gloss.share * float(np.exp(gloss.log_probability))
+    return list(zip(kept, totals, strict=True))
+
+
+def candidates_of(
+    written: Sequence[Written], group: Sequence[Query], static: StaticEncoder, writer: str | None
+) -> list[Candidate]:
+    """Those that are distinct, inoffensive, and of any part of speech that was asked for."""
+    decent = [gloss for gloss in written if gloss.text and not is_offensive(gloss.text)]
+    if not (kept := distinct(decent, static)):
+        return []
+    asked, candidates = group[0].pos, []
+    classes = static.read_glosses([gloss.text for gloss, _ in kept]).classes
+    for (gloss, probability), shares in zip(kept, classes, strict=True):
+        if (
+            not asked
+            or dict(zip(static.classes, shares, strict=True)).get(asked, 1) >= _POSSIBLE_CLASS
+        ):
+            pos = asked or static.classes[shares.argmax()]
+            sense = Sense(group[0].word, pos, gloss.text, weight=probability, source=writer)
+            candidates.append(Candidate(sense, fluency=gloss.log_probability / gloss.pieces))
+    return candidates
