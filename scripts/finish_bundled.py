@@ -21,13 +21,13 @@ from glossator.files import store
 from glossator.senses import transformer
 from glossator.senses.camf.model import Model
 from glossator.senses.camf.sources import Query
-from glossator.senses.choosing import USUAL_WEIGHTS, choose
+from glossator.senses.choosing import NONSENSE_BELOW, USUAL_WEIGHTS, choose
 from glossator.senses.models import Models
 from glossator.senses.writing import Wording
 from glossator.text.target import parse_use
 from glossator.training.calibration import Case, fit_weights
 
-RUNNING_TEXT, RARE_WORDS = 500, 200
+RUNNING_TEXT, RARE_WORDS, UNSEEN_WORDS, LEAST_SHOWN = 500, 200, 200, 0.05
 
 decoder, ranker, wordnet, data, tagged = map(Path, sys.argv[1:])
 model = Model.load(decoder)
@@ -42,10 +42,14 @@ instances = [t for t in read_tagged(tagged / "semcor-dev.data.xml") if t.use.tar
 rare = [t for t in instances if not 0 <= models.static.vectors.find(t.use.lemma) < 20_000]
 for instance in chance.sample(instances, RUNNING_TEXT) + chance.sample(rare, RARE_WORDS):
     asked.append((replace(instance.use, lemma=None), senses[instance.keys[0]].gloss))
+unseen = [e for e in glossator.read_dictionary(data / "unseen.jsonl") if e.example.count("*") == 2]
+asked += [(parse_use(e.example), e.gloss) for e in chance.sample(unseen, UNSEEN_WORDS)]
 uses = [replace(use, lemma=models.static.vectors.headword(use)) for use, _ in asked]
 written = list(models.write([[Query(use.lemma, "", use)] for use in uses]))
 cases = []
 for (_, gloss), choice in zip(asked, choose(models.encoder, uses, written), strict=True):
+    if not choice:
+        continue
     gold = Wording(gloss, models.static)
     right = [gold.agrees(Wording(c.sense.gloss, models.static)) for c in choice.candidates]
     with_none = np.pad(choice.evidence(), ((0, 1), (0, 0)))
@@ -56,6 +60,7 @@ details = models.encoder.details
 usual = USUAL_WEIGHTS | {"generated.fit": 16.0, "generated.mean": 16.0, "generated": -6.0}
 fitted = fit_weights(cases, usual)
 details.weights |= {name: fitted[name] for name in fitted if name.startswith("generated")}
+details.weights[NONSENSE_BELOW] = LEAST_SHOWN
 libraries = "torch", "onnx"
 store.write_manifest(
     store.BUNDLED_ENCODER, transformer.KIND, msgspec.to_builtins(details), libraries

@@ -12,7 +12,7 @@ import glossator
 from glossator import GlossatorError
 from glossator.senses.camf.model import Model
 from glossator.senses.camf.sources import Query
-from glossator.senses.camf.writer import Writer
+from glossator.senses.camf.writer import CamfWriter
 from glossator.text.target import parse_use
 from glossator.web.edits import Edits
 
@@ -32,7 +32,7 @@ def test_a_version_1_model_gives_its_old_answers(sentence, text, score):
     found = glossator.Definer(MODEL).define(sentence, pos="noun")
     assert found.glosses[0].text == text
     query = Query(found.lemma, "noun", parse_use(sentence))
-    best = max(next(Writer([Model.load(MODEL)]).write([query])), key=lambda g: g.log_probability)
+    best = max(next(CamfWriter([Model.load(MODEL)]).write([[query]])), key=lambda g: g.log_probability)
     assert math.exp(best.log_probability / best.pieces) == pytest.approx(score, abs=1e-3)
 
 
@@ -59,11 +59,11 @@ def test_a_version_1_ranker_gives_its_old_answers():
     """The ranker is barely trained, so its numbers are pinned, as that version computed them."""
     expected = json.loads((FIXTURES / "reverse-v1-answers.json").read_text())
     finder = glossator.Finder(FIXTURES / "reverse-v1")
-    assert finder.static.weights == expected["weights"]
+    assert finder.models.static.weights == expected["weights"]
     for description, scores in expected["found"].items():
         found = finder.find(description, top=30).words
         assert {word.word: word.score for word in found} == pytest.approx(scores, abs=1e-4)
-    (context,), _ = finder.static.read_contexts([parse_use("the mud of the *bank*")])
+    (context,), _ = finder.models.static.read_contexts([parse_use("the mud of the *bank*")])
     assert context == pytest.approx(expected["context"], abs=1e-3)
 
 
@@ -79,7 +79,7 @@ def test_a_version_1_encoder_gives_its_old_answers(tmp_path):
 
 def test_version_1_edits_open_whole():
     (path,) = (FIXTURES / "edits-v1").iterdir()
-    stored, revised = json.loads(path.read_bytes()), Edits(path.parent).get("Bank")
+    stored, revised = json.loads(path.read_bytes()), Edits(path.parent).get("bank")
     assert (revised.revision, revised.entry.senses[0].definition) == (1, "orilla del río")
     assert holds(asdict(revised.entry), stored["entry"])
 

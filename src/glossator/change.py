@@ -58,7 +58,8 @@ class Changes:
 def _divergence(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Jensen and Shannon's, in bits, along the last axis."""
     middle = np.maximum((first + second) / 2, 1e-12)
-    return sum((p * np.log2(np.maximum(p, 1e-12) / middle)).sum(-1) for p in (first, second)) / 2
+    both = np.stack([first, second])
+    return (both * np.log2(np.maximum(both, 1e-12) / middle)).sum(-1).mean(0)
 
 
 def change_of(found: Sorted, later: np.ndarray) -> float:
@@ -129,7 +130,7 @@ class Comparer:
         sample: int = SAMPLE,
         scan: int = SCANNED,
         progress: Progress = silent,
-    ) -> list[ChangedWord]:
+    ) -> Changes:
         check_sample(sample)
         if not (1 <= (20 if top is None else top) <= MOST_TOP and 1 <= scan <= 1_000_000):
             raise GlossatorError(f"--top must be from 1 to {MOST_TOP:,}, and --scan to 1,000,000.")
@@ -150,7 +151,8 @@ class Comparer:
                 raise GlossatorError(message)
             warn(message)
         ranked = sorted(found, key=lambda word: -found[word][0])[:top]
-        return [self.described(word, *found[word]) for word in ranked]
+        names = [own.concordance.name for own in self.drafters]
+        return Changes(names, [self.described(word, *found[word]) for word in ranked])
 
 
 def changes(
@@ -166,13 +168,12 @@ def changes(
 ) -> Changes:
     """Most changed first. With no `words`, it finds `top` of them. `options` are `Drafter`'s."""
     first = Drafter(old, progress=progress, **options)
-    shared = options | {"model": first.models, "dictionary": first.dictionary or ""}
+    shared: dict[str, Any] = options | {"model": first.models, "dictionary": first.dictionary or ""}
     second = Drafter(new, progress=progress, **shared)
     asked = None if words is None else first.headwords(words, options.get("encoding", "utf-8"))
     if asked == []:
         raise GlossatorError("The list of words is empty.")
-    found = Comparer(first, second).compare(asked, top, sample, scan, progress)
-    return Changes([own.concordance.name for own in (first, second)], found)
+    return Comparer(first, second).compare(asked, top, sample, scan, progress)
 
 
 def plot_changes(found: Changes, out: PathLike, *, overwrite: bool = False) -> None:

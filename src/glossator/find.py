@@ -12,7 +12,7 @@ from glossator.errors import GlossatorError
 from glossator.files.opening import PathLike
 from glossator.progress import Progress, silent
 from glossator.senses.models import Models
-from glossator.senses.search import Filters, Search
+from glossator.senses.search import Filters, Search, by_word
 from glossator.text.function_words import function_words
 from glossator.text.labels import part_of_speech
 from glossator.text.lemmas import english_readings
@@ -170,19 +170,14 @@ class Finder:
         if not (evidence := self.evidence(description, filters, max(2 * top, _FEWEST_WORDS))):
             return Found(description, [])
         scores = self.search.scores(list(evidence.values()), USUAL_WEIGHTS)
-        ranked = dict(
-            sorted(zip(evidence, scores.tolist(), strict=True), key=lambda pair: -pair[1])
-        )
-        if not (offensive or asks_for_offence(description)):
-            ranked = _decent_first(ranked)
+        scored = dict(zip(evidence, scores.tolist(), strict=True))
+        if offensive or asks_for_offence(description):
+            ranked = by_word(scored)
+        else:
+            ranked = by_word({sense: s for sense, s in scored.items() if not label_of(sense)})
+            if len(ranked) >= _LEADING:  # or else they would be among the first all the same
+                ranked |= {s: min(ranked.values()) for s in by_word(scored) if s not in ranked}
         return Found(description, _grouped(ranked)[:top])
-
-
-def _decent_first(ranked: dict[Sense, float]) -> dict[Sense, float]:
-    """With nothing to follow, offensive senses are left out."""
-    decent = {sense: score for sense, score in ranked.items() if not label_of(sense)}
-    least = min(decent.values(), default=0)
-    return decent | {s: least for s in ranked if s not in decent and len(decent) >= _LEADING}
 
 
 def _grouped(ranked: dict[Sense, float]) -> list[FoundWord]:

@@ -38,10 +38,10 @@ def blobs(sizes, seed=0):
     ), truth
 
 
-@pytest.mark.parametrize("sizes", [[100], [60, 50], [100, 20], [80, 40, 20]])
+@pytest.mark.parametrize("sizes", [[100], [60, 50], [100, 20], [80, 40, 20], [150, 8]])
 def test_the_number_of_groups_is_found(sizes):
     rows, truth = blobs(sizes)
-    assert grouping.group(rows).tolist() == truth.tolist()
+    assert grouping.group(rows, 0.33).tolist() == truth.tolist()
 
 
 @given(st.integers(1, 30), st.integers(1, 20), st.sampled_from(["noise", "same", "zero"]))
@@ -51,7 +51,7 @@ def test_any_uses_make_the_number_of_groups_asked_for(size, count, kind):
         "same": unit(np.ones((size, 4))),
         "zero": np.zeros((size, 4)),
     }[kind]
-    sizes = np.bincount(grouping.group(rows, count)).tolist()
+    sizes = np.bincount(grouping.group(rows, 0.33, count)).tolist()
     assert len(sizes) == min(count, size)
     assert sizes == sorted(sizes, reverse=True) and sizes[-1] > 0
     assert ((places := grouping.map_positions(rows)) >= 0).all() and (places <= 1).all()

@@ -14,7 +14,7 @@ from glossator.evaluation.metrics import faults, overlap
 from glossator.evaluation.metrics.intervals import mean_interval, paired_p_value
 from glossator.senses.camf.model import Model
 from glossator.senses.camf.sources import Query
-from glossator.senses.camf.writer import Writer
+from glossator.senses.camf.writer import CamfWriter
 from glossator.text.target import parse_use
 
 GOLD = [
@@ -185,5 +185,5 @@ def test_encoders_serve_as_a_source_and_to_choose_epochs(data, train_toy, tmp_pa
     assert result.dev.keys() == {"loss", "sense_bleu", "moverscore"}
     model = Model.load(tmp_path / "m")
     queries = [Query("bank", "", parse_use(f"{word} *bank*")) for word in ("river", "cash")]
-    river, cash = Writer([model]).write(queries)
+    river, cash = CamfWriter([model]).write([[q] for q in queries])
     assert river[0].log_probability != cash[0].log_probability

@@ -11,7 +11,8 @@ from msgspec import structs
 import glossator
 from glossator.senses.camf.model import Model
 from glossator.senses.camf.sources import Query, gather
-from glossator.senses.camf.writer import FEWEST_GLOSSES, Writer, Written, distinct
+from glossator.senses.camf.writer import FEWEST_GLOSSES, CamfWriter
+from glossator.senses.writing import Written, distinct
 from glossator.senses.static import StaticEncoder
 from glossator.text.target import parse_use
 from glossator.training.camf.generation import decode
@@ -40,7 +41,7 @@ def test_the_writer_finds_the_glosses_of_the_beam_search(toy_model, style, membe
     )
     networks = list(map(network_of, models))
     theirs = decode(networks, trained.tokenizer, QUERIES, slots, FEWEST_GLOSSES, search)
-    for found in zip(Writer(models).write(QUERIES), theirs, strict=True):
+    for found in zip(CamfWriter(models).write([[q] for q in QUERIES]), theirs, strict=True):
         ours, wanted = ({g.text: g.log_probability for g in own} for own in found)
         # A gloss that ends early frees its place in the writer, which may so find one more.
         assert {text: ours.get(text) for text in wanted} == pytest.approx(wanted, abs=1e-2)

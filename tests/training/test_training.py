@@ -14,7 +14,7 @@ import glossator
 from glossator import GlossatorError, GlossatorWarning
 from glossator.senses.camf.model import Model
 from glossator.senses.camf.sources import Query
-from glossator.senses.camf.writer import Writer
+from glossator.senses.camf.writer import CamfWriter
 from glossator.text.target import parse_use
 from glossator.training import checkpoint, runs, trainer
 from glossator.training.calibration import Case, fit_weights
@@ -59,7 +59,7 @@ def test_a_model_answers_the_same_after_saving_and_loading(train_toy, tmp_path, 
     train_toy(tmp_path / "m", steps=20)
     queries = [Query("bank", "noun", parse_use("the river *bank*")), Query("zzz")]
     loaded = Model.load(shutil.move(tmp_path / "m", tmp_path / "moved"))
-    assert list(Writer([loaded]).write(queries)) == list(Writer(trained).write(queries))
+    assert list(CamfWriter([loaded]).write([[q] for q in queries])) == list(CamfWriter(trained).write([[q] for q in queries]))
     assert loaded.static.digest == trained[0].static.digest
 
 

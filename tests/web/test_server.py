@@ -74,7 +74,7 @@ def test_of_clashing_edits_one_wins_and_it_survives_a_restart(api, options):
         statuses = list(clients.map(reword, range(20)))
     assert sorted(statuses) == [200] + [409] * 19
     with serving(*options) as address, client_of(address) as later:
-        found = later.get("entry", params={"word": "Harp"}).json()
+        found = later.get("entry", params={"word": " harp"}).json()
         assert found["entry"]["senses"][0]["definition"] == f"wording {statuses.index(200)}"
         assert (found["revision"], later.get("entries").json()) == (1, ["harp"])
         assert f"wording {statuses.index(200)}" in later.get("export?format=csv").text

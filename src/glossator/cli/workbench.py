@@ -117,7 +117,8 @@ def probe(
 
 def serve(
     corpus: Annotated[
-        list[Path] | None, Option(help="A text file or folder, for entries. May be repeated.")
+        list[Path] | None,
+        Option(help="A text file or folder, for entries. Give two to compare them too."),
     ] = None,
     dictionary: options.Dictionary = None,
     encoder: options.Encoder = None,
@@ -125,9 +126,6 @@ def serve(
     vectors: options.VectorsAlone = None,
     language: options.Language = None,
     writer: options.Writer = None,
-    earlier: Annotated[
-        list[Path] | None, Option(help="An older corpus, for the Change view. May be repeated.")
-    ] = None,
     text_field: options.TextField = None,
     probe: Annotated[
         list[Path] | None, Option(help="Vectors that the page may probe. May be repeated.")
@@ -160,7 +158,6 @@ def serve(
                 encoder=encoder,
                 language=language,
                 writer=writer,
-                earlier=earlier or [],
                 probe=probe or [],
                 edits=edits,
                 encoding=encoding,

@@ -83,6 +83,7 @@ class Describer:
             if group.new:
                 glosses = self._written(word, uses, found, [c.sense for c in listed])
                 best = glosses[0] if glosses and self._is_good(glosses[0]) else None
+                glosses += self._ranked(uses, free)[:1]  # in case the dictionary has it after all
             else:
                 glosses = _own_first(self._ranked(uses, free), group.senses)
                 best = glosses[0] if group.senses else None
@@ -105,7 +106,7 @@ class Describer:
                 uses=own.uses,
                 id=name,
                 fields=dict(named.fields) if named else {},
-                ids=[s.id for s in group.senses or [named] if s and s.id],
+                ids=[s.id for s in (*group.senses, row) if s and s.id],
                 key=fresh_key(own.uses[0].spot, found)
                 if not name or any(s.key == name for s in found)
                 else name,

@@ -163,8 +163,12 @@ class Drafter:
         """With the senses of these numbers as one. Reworded definitions are joined."""
         return self.describer.finished(entry, editing.merged(entry, senses))
 
-    def move(self, entry: DraftEntry, uses: Iterable[CitedUse], sense: int) -> DraftEntry:
-        changed = editing.moved(entry, {use.spot for use in uses}, sense)
+    def move(
+        self, entry: DraftEntry, uses: Iterable[CitedUse | editing.Spot], sense: int
+    ) -> DraftEntry:
+        """Each use is one of the entry's, or the `sentence` and `start` of one."""
+        spots = {use.spot if isinstance(use, CitedUse) else use for use in uses}
+        changed = editing.moved(entry, spots, sense)
         return self.describer.finished(replace(changed, senses=entry.senses), changed.senses)
 
     def delete(self, entry: DraftEntry, sense: int) -> DraftEntry:

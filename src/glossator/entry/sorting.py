@@ -10,18 +10,19 @@ from glossator.dictionary.types import Sense
 from glossator.entry.sampling import Read
 from glossator.entry.use_vectors import UseVectors
 from glossator.senses import grouping
-from glossator.senses.choosing import USUAL_WEIGHTS
+from glossator.senses.choosing import USUAL_FIT, USUAL_WEIGHTS
 from glossator.senses.models import Models
 from glossator.senses.static import softmax
 from glossator.vectors.space import unit
 
-SAME_ABOVE, NEW_BELOW = "same.above", "new.below"
-"""An encoder's own thresholds: of two groups' likeness, and of a cluster's mean fit."""
+# Two groups are one sense above this likeness: for an encoder, with vectors too, and for those alone.
 _SAME_ALONE, _SAME_WITH_VECTORS, _SAME_STATIC, _STATIC_MATCH = 0.9, 0.85, 0.33, 0.25
 # What static vectors add beside a sense encoder: to a use's row, and to a sense's score.
 _STATIC_ROW, _STATIC_FIT = 0.8, 4.0
 # A use's scores lean on its nearest neighbours', and away from what all the word's uses share.
 _NEIGHBOURS, _SMOOTHING, _CONTRAST, _CONTRAST_FROM = 5, 0.4, 1.0, 10
+# A cluster is new below about the fit of a usual single use. Nouns fit their senses better.
+_BESIDE_USUAL, _FOR_NOUNS, _USUAL_SQUARE = -0.04, 0.07, 0.6
 _CLEAR, _FEW_USES, _IMPOSSIBLE = 0.9, 30, -1e3
 
 
@@ -54,9 +55,7 @@ class Sorter:
         self.encoder, self.static = models.encoder, models.static
         self._static_rows = UseVectors(models.static, background) if models.has_vectors else None
         self._is_static, self._weights = self.encoder is self.static, self.encoder.weights
-        usual = (
-            _SAME_WITH_VECTORS if self._static_rows else self._weights.get(SAME_ABOVE, _SAME_ALONE)
-        )
+        usual = _SAME_WITH_VECTORS if self._static_rows else _SAME_ALONE
         self.same = _SAME_STATIC if self._is_static else usual
 
     def vectors(self, reads: Sequence[Read]) -> np.ndarray:
@@ -65,15 +64,19 @@ class Sorter:
             parts.append(_STATIC_ROW * self._static_rows.of([read.citation for read in reads]))
         return unit(np.hstack(parts))
 
-    def newness(self, fits: np.ndarray) -> float:
-        """How far a cluster's fit falls short, counted in full only for many uses."""
-        short = self._weights.get(NEW_BELOW, 1) - float(fits.max(1).mean())
-        return short * len(fits) / (len(fits) + _CONTRAST_FROM)
+    def newness(self, reads: Sequence[Read], senses: Sequence[Sense], fits: np.ndarray) -> float:
+        """How far the fit of a cluster's true centre falls short. Few uses count for less."""
+        count, centre = len(reads), unit(np.stack([read.vector for read in reads])).mean(0)
+        square = (count * centre @ centre - 1) / (count - 1) if count > 1 else _USUAL_SQUARE
+        nouns = np.mean([senses[column].pos in ("noun", "") for column in fits.argmax(1)])
+        least = self._weights.get(USUAL_FIT, 1) + _BESIDE_USUAL + _FOR_NOUNS * nouns
+        short = least - fits.max(1).mean() / max(square, 0.2) ** 0.5
+        return float(short * count / (count + _CONTRAST_FROM))
 
     def _is_new(self, reads: Sequence[Read], senses: Sequence[Sense], fits: np.ndarray) -> bool:
         """Static vectors are asked whether a gloss is near what sets these contexts apart."""
         if not (self._is_static and self._static_rows):
-            return NEW_BELOW in self._weights and self.newness(fits) > 0
+            return USUAL_FIT in self._weights and self.newness(reads, senses, fits) > 0
         contexts, _ = self.static.read_contexts([read.citation.use for read in reads])
         glosses = self.static.read_glosses([sense.gloss for sense in senses]).for_context
         nearest = (glosses @ unit(contexts.mean(0) - self._static_rows.usual_context)).max()

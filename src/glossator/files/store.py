@@ -50,7 +50,7 @@ def _sha256(path: Path) -> str:
 
 
 def write_manifest(
-    folder: Path, kind: str, details: dict[str, Any], libraries: tuple[str, ...] = ()
+    folder: Path, kind: str, details: object, libraries: tuple[str, ...] = ()
 ) -> None:
     from importlib import metadata
 

@@ -116,7 +116,7 @@ class MissingWords:
 
     def words(self, most: int) -> list[Missing]:
         def checked() -> Iterator[Missing | None]:
-            done = set()
+            done = set[str]()
             for form in self.counts:
                 if len(form) < 3 or not form.isalpha() or form in self.grammar:
                     continue
@@ -145,7 +145,7 @@ class MissingWords:
         runs = self._runs(sentences)
         scale, tokens = len(self.concordance) / len(sentences), self.concordance.tokens
         scale = scale if len(sentences) > _PHRASE_SENTENCES / 2 else 1
-        longer = defaultdict(list)
+        longer: dict[tuple[str, ...], list[tuple[str, ...]]] = defaultdict(list)
         for run in (run for run, count in runs.items() if len(run) == 3 and count >= self.least):
             longer[run[:2]].append(run)
             longer[run[1:]].append(run)

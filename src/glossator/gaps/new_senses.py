@@ -14,7 +14,7 @@ from glossator.tag.tagger import Tagger
 from glossator.text.keys import key_of
 
 _SENTENCES_AT_ONCE, _USES, _SUSPECTS_EACH, _FEWEST_SUSPECTS = 200, 60, 3, 40
-_WORST_SHARE, _PRIOR_USES = 0.5, 3
+_WORST_SHARE, _PRIOR_USES, _FOR_NOUNS = 0.5, 3, 0.06
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def _fits(drafter: Drafter, sample: int, progress: Progress) -> dict[str, list[f
         some = sentences[start : start + _SENTENCES_AT_ONCE]
         for word in (word for own in tagger.words_of([(s, s) for s in some]) for word in own):
             if word.text.islower() and word.lemma.islower() and len(word.lemma) > 2:
-                found[key_of(word.lemma)].append(word.fit)
+                found[key_of(word.lemma)].append(word.fit - _FOR_NOUNS * (word.pos == "noun"))
     return found
 
 
@@ -64,17 +64,11 @@ def new_senses(
         if not (drawn.reads and senses):
             continue
         found = drafter.sorter.sort(drawn.reads, senses)
-        new = [
-            own for own in in_order(drawn.reads, found) if own.group.new and len(own.uses) >= least
-        ]
         looked_at = len(drawn.reads) + sum(own.count for own in drawn.apart)
-        scored = (
-            NewSense(
-                word,
-                max(round(drawn.sentences * len(own.uses) / looked_at), len(own.uses)),
-                drafter.sorter.newness(found.fits[own.group.rows]),
-                own,
-            )
-            for own in new
-        )
-        yield from sorted(scored, key=lambda sense: -sense.score)[:1]
+        new = []
+        for own in in_order(drawn.reads, found):
+            if own.group.new and len(rows := own.group.rows) >= least:
+                score = drafter.sorter.newness([drawn.reads[n] for n in rows], senses, found.fits[rows])
+                count = max(round(drawn.sentences * len(rows) / looked_at), len(rows))
+                new.append(NewSense(word, count, score, own))
+        yield from sorted(new, key=lambda sense: -sense.score)[:1]

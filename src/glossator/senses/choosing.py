@@ -32,7 +32,9 @@ USUAL_WEIGHTS = {
     "generated.fluency": 1.0,  # the mean log-probability of a piece
 }
 # Thresholds that are fitted for an encoder. One that has none flags and hides nothing.
-UNFIT_BELOW, NONSENSE_BELOW = "unfit.below", "nonsense.below"
+UNFIT_BELOW = "unfit.below"  # a use's best fit
+USUAL_FIT = "usual.fit"  # the median of that
+NONSENSE_BELOW = "nonsense.below"  # the score of a gloss by CAMF
 UNSURE_BELOW, _JUNK_BELOW, _USUAL_TOP = 0.5, 0.05, 3
 _UNUSUAL_BY, _MENUS_KEPT = 5, 12_000
 

@@ -184,3 +184,13 @@ class Search:
         fitted = self.models.guesser.weights if self.models.guesser else {}
         weights = [fitted.get(name, weight) for name, weight in usual.items()]
         return np.array([[row[name] for name in usual] for row in evidence]) @ weights
+
+
+def by_word(scored: dict[Sense, float]) -> dict[Sense, float]:
+    """Best first. A word's best sense takes the probability of all its senses."""
+    best: dict[str, Sense] = {}
+    totals = dict(scored)
+    for sense in sorted(scored, key=lambda sense: -scored[sense]):
+        if (head := best.setdefault(normalise(sense.word), sense)) is not sense:
+            totals[head] = float(np.logaddexp(totals[head], scored[sense]))
+    return dict(sorted(totals.items(), key=lambda pair: -pair[1]))

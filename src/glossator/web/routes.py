@@ -1,22 +1,20 @@
-"""The JSON API."""
+"""The JSON API for words, texts and probes."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
-from urllib.parse import quote
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from glossator.define import Comparison, Definition
-from glossator.entry.exports import FORMATS
 from glossator.errors import GlossatorError
+from glossator.files import store
 from glossator.find import Found
 from glossator.tag import exports as tag_exports
 from glossator.tag.running import Job
 from glossator.tag.sources import sources_in_text
 from glossator.tag.tagger import TaggedSentence
-from glossator.text.keys import key_of
-from glossator.web.edits import Revised
+from glossator.text.target import Sentence
 from glossator.web.probing import ProbeState
 from glossator.web.workbench import Workbench
 
@@ -35,7 +33,7 @@ class Target(Request):
     word: str | None = None
     span: tuple[int, int] | None = None
 
-    def marked(self) -> str | tuple[str, str] | tuple[str, tuple[int, int]]:
+    def marked(self) -> Sentence:
         if self.span and self.word:
             raise GlossatorError("Give word or span, not both.")
         if self.span:
@@ -44,6 +42,9 @@ class Target(Request):
 
 
 class Define(Target):
+    """`more` uses of the word are pooled with it."""
+
+    more: list[Target] = Field([], max_length=200)
     pos: str | None = None
     top: int | None = None
 
@@ -60,6 +61,7 @@ class Find(Request):
     prefix: str | None = None
     length: int | None = None
     top: int = 10
+    offensive: bool = False
 
 
 class Text(Request):
@@ -85,24 +87,6 @@ class Tagged:
     next: int | None
 
 
-class Edit(Request):
-    word: str
-    revision: int
-
-
-class Regroup(Edit):
-    senses: int | None = None
-
-
-class Merge(Edit):
-    senses: list[int]
-
-
-class Reword(Edit):
-    sense: int
-    definition: str
-
-
 class StartProbe(Request):
     steps: Annotated[int, Field(ge=1, le=100_000)] = 500
 
@@ -113,6 +97,9 @@ class Status:
 
     corpus: list[str]
     dictionary: str | None
+    probe: list[str]
+    edits: str
+    """Names the folder of edits, for a page to keep unsaved text under."""
 
 
 def word_routes(bench: Workbench) -> APIRouter:
@@ -122,13 +109,19 @@ def word_routes(bench: Workbench) -> APIRouter:
     def status() -> Status:
         listed = bench.definer.dictionary
         return Status(
-            [path.name for path in bench.corpus], ", ".join(listed.names) if listed else None
+            [path.name for path in bench.corpus],
+            ", ".join(listed.names) if listed else None,
+            bench.probe.state.vectors,
+            store.digest_of(str(bench.edits.folder.resolve()))[:16],
         )
 
     @api.post("/define")
     def define(asked: Define) -> Definition:
+        uses: list[Sentence] = [target.marked() for target in (asked, *asked.more)]
         with bench.turn():
-            return next(bench.definer.define_all([asked.marked()], pos=asked.pos, top=asked.top))
+            return bench.definer.define(
+                uses if asked.more else uses[0], pos=asked.pos, top=asked.top
+            )
 
     @api.post("/compare")
     def compare(asked: Compare) -> Comparison:
@@ -154,44 +147,6 @@ def word_routes(bench: Workbench) -> APIRouter:
     def find(asked: Find) -> Found:
         with bench.turn():
             return bench.finder.find(**asked.model_dump())
-
-    return api
-
-
-def entry_routes(bench: Workbench) -> APIRouter:
-    api = APIRouter()
-
-    @api.get("/entries")
-    def edited_words() -> list[str]:
-        return [entry.word for entry in bench.edits.entries()]
-
-    @api.get("/entry")
-    def entry(word: str) -> Revised:
-        return bench.entry(word)
-
-    @api.post("/entry/regroup")
-    def regroup(edit: Regroup) -> Revised:
-        return bench.edit(edit.word, edit.revision, lambda e: bench.drafter.regroup(e, edit.senses))
-
-    @api.post("/entry/merge")
-    def merge(edit: Merge) -> Revised:
-        return bench.edit(edit.word, edit.revision, lambda e: bench.drafter.merge(e, edit.senses))
-
-    @api.post("/entry/reword")
-    def reword(edit: Reword) -> Revised:
-        return bench.edit(
-            edit.word, edit.revision, lambda e: bench.drafter.reword(e, edit.sense, edit.definition)
-        )
-
-    @api.get("/export")
-    def export(format: Literal["json", "csv", "tsv", "md", "xml"], word: str = "") -> Response:
-        """One word's entry or, with no word, every edited one."""
-        entries = [bench.entry(word).entry] if word else bench.edits.entries()
-        if not entries:
-            raise GlossatorError("No entry has been edited yet.")
-        name = quote(f"{key_of(word)[:60] or 'entries'}.{format}")
-        headers = {"content-disposition": f"attachment; filename*=UTF-8''{name}"}
-        return Response(FORMATS[format](entries), 200, headers, "application/octet-stream")
 
     return api
 

@@ -15,8 +15,9 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from glossator.errors import GlossatorError, warn
-from glossator.web import routes
+from glossator.web.entry_routes import edit_routes, entry_routes
 from glossator.web.guard import Guard
+from glossator.web.routes import probe_routes, word_routes
 from glossator.web.workbench import Conflict, Workbench
 
 MOST_CONNECTIONS = 200
@@ -48,7 +49,7 @@ def application(bench: Workbench, hosts: Iterable[str] = ()) -> Guard:
         docs_url=None,  # FastAPI's own pages load scripts from the internet
         redoc_url=None,
     )
-    for group in (routes.word_routes, routes.entry_routes, routes.probe_routes):
+    for group in (word_routes, entry_routes, edit_routes, probe_routes):
         app.include_router(group(bench), prefix="/api")
     for kind in (GlossatorError, RequestValidationError, HTTPException, OSError):
         app.add_exception_handler(kind, _error)

@@ -1,31 +1,48 @@
 """All that one server holds: its models, its corpus and the user's edits."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any, TypeVar
 
 from platformdirs import user_data_path
 
+from glossator.change import Changes, Comparer
+from glossator.corpus.concordance import check_headword
 from glossator.define import Definer
-from glossator.dictionary.sources import open_dictionary
 from glossator.dictionary.types import Reading
-from glossator.entry.draft import DraftEntry
 from glossator.entry.drafter import Drafter
 from glossator.errors import GlossatorError
-from glossator.files import store
+from glossator.files import cache, store
+from glossator.files.opening import files_below
 from glossator.find import Finder
+from glossator.gaps.ranking import Gaps, find_gaps
 from glossator.progress import Progress, silent
 from glossator.senses.models import Models
 from glossator.tag.tagger import Tagger
-from glossator.text.labels import check_language, language_of
 from glossator.web.edits import Edits, Revised
 from glossator.web.probing import ProbeJob
+
+T = TypeVar("T")
 
 
 class Conflict(GlossatorError):
     """An edit of a revision that is no longer the newest."""
+
+    def __init__(self, word: str) -> None:
+        super().__init__(f"'{word}' was changed elsewhere. Open it again, and redo the edit.")
+
+
+@dataclass(frozen=True)
+class Working:
+    """How far a search of the corpus has come. No `stage` means that none is running."""
+
+    stage: str | None = None
+    fraction: float = 0.0
 
 
 class Workbench:
@@ -38,6 +55,7 @@ class Workbench:
         vectors: Path | None = None,
         encoder: Path | None = None,
         language: str | None = None,
+        writer: str | None = None,
         probe: list[Path] | None = None,
         edits: Path | None = None,
         encoding: str = "utf-8",
@@ -47,67 +65,100 @@ class Workbench:
         progress: Progress = silent,
     ) -> None:
         # The models fill caches as they answer, and each answer takes every core.
-        self._lock = threading.RLock()
-        models = Models(model, vectors, encoder)
-        how = Reading(dictionary_encoding, columns or {}, progress=progress)
-        code = language_of(check_language(language)) if language else models.language
-        opened = open_dictionary(dictionary, how, code, models.bundled)
-        self.definer, self.corpus = Definer(models, dictionary=opened or ""), corpus
-        self.finder, self._drafter = Finder(models, dictionary=opened or ""), None
-        self._tagger: Tagger | None = None
+        self._lock, self._searching, self.working = threading.RLock(), threading.Lock(), Working()
+        models = Models(model, vectors, encoder, language, writer)
+        opened = models.dictionary(
+            dictionary, Reading(dictionary_encoding, columns or {}, progress=progress)
+        )
+        self.models, self.corpus = models, corpus
+        self._reading: dict[str, Any] = {"encoding": encoding, "text_field": text_field}
+        self._drafters: dict[tuple[Path, ...], tuple[object, Drafter]] = {}
+        self._draft = lru_cache(64)(Drafter.entry)
+        self._open(Definer(models, dictionary=opened or ""))
         if corpus:
-            self._drafter = Drafter(
-                corpus,
-                models,
-                dictionary=opened or "",
-                language=language,
-                encoding=encoding,
-                text_field=text_field,
-                progress=progress,
-            )
+            self._drafter(corpus, progress)
         name = store.digest_of(sorted(str(path.resolve()) for path in corpus))[:16]
         self.edits = Edits(edits or user_data_path("glossator") / name)
         if self.edits.folder.is_file():
             raise GlossatorError(f"--edits {edits} is a file. Give a folder.")
-        report = self.edits.folder / "probe.html"
-        self.probe = ProbeJob(probe or [], opened, report)
-        self._draft = lru_cache(64)(lambda word: self.drafter.entry(word))
+        self.probe = ProbeJob(probe or [], opened, self.edits.folder / "probe.html")
+
+    def _open(self, definer: Definer) -> None:
+        self.definer, self.finder = (
+            definer,
+            Finder(self.models, dictionary=definer.dictionary or ""),
+        )
+        self._tagger: Tagger | None = None
+        self._drafters.clear()
 
     @contextmanager
     def turn(self) -> Iterator[None]:
         """One answer at a time, from the dictionary as it now is on disk."""
         with self._lock:
             if (old := self.definer.dictionary) and (new := old.current()) is not old:
-                self.definer.dictionary, self.finder = (
-                    new,
-                    Finder(self.definer.models, dictionary=new),
-                )
-                if self._drafter:
-                    self._drafter.dictionary = new
-                self._draft.cache_clear()
+                self._open(Definer(self.models, dictionary=new))
             yield
 
     @property
     def tagger(self) -> Tagger:
-        if not self._tagger or self._tagger.dictionary is not self.definer.dictionary:
-            self._tagger = Tagger(self.definer.models, dictionary=self.definer.dictionary or "")
+        self._tagger = self._tagger or Tagger(self.models, dictionary=self.definer.dictionary or "")
         return self._tagger
+
+    def _drafter(self, paths: list[Path], progress: Progress = silent) -> Drafter:
+        """Of the corpus as it now is on disk."""
+        if not paths:
+            raise GlossatorError("Entries need a corpus. Start the server with --corpus PATH.")
+        files = (file for path in paths for file in files_below(path) or [path])
+        stamps = cache.stamps(file for file in files if file.exists())
+        if self._drafters.get(tuple(paths), (None,))[0] != stamps:
+            listed = self.definer.dictionary or ""
+            drafter = Drafter(
+                paths, self.models, dictionary=listed, progress=progress, **self._reading
+            )
+            self._drafters[tuple(paths)] = stamps, drafter
+        return self._drafters[tuple(paths)][1]
 
     @property
     def drafter(self) -> Drafter:
-        if self._drafter is None:
-            raise GlossatorError("Entries need a corpus. Start the server with --corpus PATH.")
-        return self._drafter
+        return self._drafter(self.corpus)
 
     def entry(self, word: str) -> Revised:
         with self.turn():
-            return self.edits.get(word) or Revised(0, self._draft(word))
+            if edited := self.edits.get(word := check_headword(word)):
+                return edited
+            word = self.drafter.sampler.headword(word)
+            return self.edits.get(word) or Revised(0, self._draft(self.drafter, word))
 
-    def edit(self, word: str, revision: int, change: Callable[[DraftEntry], DraftEntry]) -> Revised:
+    def revise(self, word: str, revision: int, change: Callable[[Revised], Revised]) -> Revised:
         with self.turn():
-            current = self.entry(word)
-            if current.revision != revision:
-                raise Conflict(f"'{word}' was changed elsewhere. Open it again, and redo the edit.")
-            revised = Revised(revision + 1, change(current.entry))
-            self.edits.put(revised)
-            return revised
+            if (current := self.entry(word)).revision != revision:
+                raise Conflict(word)
+            return change(current)
+
+    def _search(self, work: Callable[[Progress], T]) -> T:
+        """A long one, which lets edits and other answers in between its steps."""
+
+        def pause(stage: str, done: float, total: float) -> None:
+            self.working = Working(stage, done / max(total, 1))
+            self._lock.release()
+            time.sleep(0.005)
+            self._lock.acquire()
+
+        with self._searching, self.turn():
+            try:
+                return work(pause)
+            finally:
+                self.working = Working()
+
+    def gaps(self, **asked: Any) -> Gaps:
+        return self._search(lambda pause: find_gaps(self.drafter, progress=pause, **asked))
+
+    def changes(self, words: list[str], top: int | None) -> Changes:
+        if len(self.corpus) != 2:
+            raise GlossatorError("Start the server with --corpus OLD --corpus NEW.")
+
+        def work(pause: Progress) -> Changes:
+            old, new = (self._drafter([path]) for path in self.corpus)
+            return Comparer(old, new).compare(new.headwords(words), top, progress=pause)
+
+        return self._search(work)

@@ -19,7 +19,9 @@ from glossator.files import store, writing
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
 from glossator.senses.camf.settings import TUNING
-from glossator.senses.choosing import USUAL_WEIGHTS, choose
+from glossator.senses.choosing import UNFIT_BELOW, USUAL_FIT, USUAL_WEIGHTS, choose
+from glossator.senses.models import encoder_folder
+from glossator.senses.multilingual import ANY_LANGUAGE
 from glossator.senses.pieces import Pieces
 from glossator.senses.transformer import KIND, TOKENIZER, Details, TransformerEncoder
 from glossator.settings import resolve
@@ -35,6 +37,8 @@ from glossator.training.encoder.onnx_graphs import read_graphs, write_graphs
 _BASE_FILES = ["config.json", "model.safetensors", TOKENIZER]
 _GOING_ON_RATE = 5e-5
 _HELD_OUT_ONE_IN, _MOST_CASES = 20, 2000
+# The share of ordinary uses that fall below each threshold.
+_FLAGGED, _FEWEST_FOR_THRESHOLDS = {UNFIT_BELOW: 0.03, USUAL_FIT: 0.5}, 200
 
 
 def _from_base(name: str, language: str) -> tuple[Base, Learned, Path, Details]:
@@ -93,9 +97,18 @@ def _cases(encoder: TransformerEncoder, lessons: Sequence[Lesson]) -> Iterator[C
             yield Case(choice.evidence(), np.array(question.right), weight)
 
 
+def thresholds(cases: Sequence[Case]) -> dict[str, float]:
+    """By which a use, or a cluster of uses, fits no sense. A small dev set gives none."""
+    column = list(USUAL_WEIGHTS).index("dictionary.fit")
+    best = [case.features[:, column].max() for case in cases]
+    shares = _FLAGGED if len(best) >= _FEWEST_FOR_THRESHOLDS else {}
+    return {name: round(float(np.quantile(best, share)), 4) for name, share in shares.items()}
+
+
 def _calibrated(encoder: TransformerEncoder, dev: Sequence[Lesson]) -> dict[str, float]:
     start = {name: encoder.weights[name] for name in USUAL_WEIGHTS}
-    fitted = fit_weights(list(_cases(encoder, dev)), start)
+    cases = list(_cases(encoder, dev))
+    fitted = fit_weights(cases, start) | thresholds(cases)
     # Tagged text mostly marks a phrase whole, so dev has too few that are found from one word.
     fitted |= {name: USUAL_WEIGHTS[name] for name in ("dictionary.phrasal", "dictionary.compound")}
     # Beside counts, order says nothing. It must not count against a dictionary that has none.
@@ -127,7 +140,7 @@ def train_encoder(
     usual = TUNING if base else msgspec.structs.replace(TUNING, learning_rate=_GOING_ON_RATE)
     chosen = resolve({"tuning": usual}, "tuning", settings)
     data, dev = paths_of(data), dev and paths_of(dev)
-    earlier = store.BUNDLED_ENCODER if start in (None, "bundled") else Path(start or "")
+    earlier = encoder_folder(start or "bundled")
     inputs = data, dev, dictionary, base or earlier
     (folder,) = runs.plan_folders(
         Path(out), KIND, chosen.seed, 1, resume, overwrite, *inputs
@@ -135,11 +148,12 @@ def train_encoder(
     code = language_of(check_language(language or "en"))
     torch.manual_seed(chosen.seed)
     frozen, learned, tokenizer, details = _from_base(base, code) if base else _from_encoder(earlier)
-    if language and code != details.language:
+    if language and details.language not in (code, ANY_LANGUAGE):
         raise GlossatorError(
             f"That encoder reads '{details.language}'. Give a --base for '{code}'."
         )
-    how, code = Reading(encoding, columns or {}, progress=progress), details.language
+    how = Reading(encoding, columns or {}, progress=progress)
+    code = code if details.language == ANY_LANGUAGE else details.language
     inventory = cache(lambda: open_dictionary(dictionary, how, code, code == "en"))
     lesson = cache(lambda path: read_lesson(path, inventory, how, code))
     lessons, pieces = [lesson(path) for path in paths_of(data)], Pieces(tokenizer)

@@ -42,15 +42,27 @@ function attention(found) {
 
 const workings = (...content) => make("details", {}, make("summary", {}, "Workings"), ...content);
 
+function hints({ spelling, parts, similar }) {
+  return [
+    spelling && make("p.notice", {}, `Did you mean “${spelling}”?`),
+    parts.length > 0 && make("p.quiet", {}, `Made of ${parts.join(" + ")}`),
+    ...(similar.length ? [make("h4.quiet", {}, "Something like"), make("ol.scored.similar", {}, similar.slice(0, 3).map((own) =>
+      scored(own.score, make("p.gloss", {}, make("b", {}, own.word)), own.gloss && make("p.quiet", {}, own.gloss))))] : []),
+  ];
+}
+
 // The meaning comes first, then its rivals, and the workings are folded away.
 export function answerCard(found) {
   const [best, ...rivals] = found.glosses;
   return make("div.card.answer", {},
     make("h3.headword", {}, found.word),
+    found.unfit && make("p.notice", {}, "This use fits none of the dictionary's senses. The nearest is:"),
+    found.unsure && hints(found),
     best ? make("ol.scored.best", {}, glossItem(best)) : make("p.notice", {}, "The dictionary has no sense for it."),
-    best && found.unsure && make("p.notice", {}, "Unsure: answers like this are often wrong."),
+    best && found.unsure && !found.unfit && make("p.notice", {}, "Unsure: answers like this are often wrong."),
     best?.origin === "generated" && make("p.notice", {}, "No dictionary here has this word, so the gloss is machine-written."),
     rivals.length > 0 && [make("h4.quiet", {}, "Or else"), make("ol.scored", {}, rivals.map((gloss) => glossItem(gloss)))],
+    !found.unsure && hints(found),
     workings(attention(found)));
 }
 

@@ -1,115 +1,117 @@
-import { colourOf, quoted, senseMap } from "./map.js";
-import { api, asker, glossItem, make, onSubmit, percent } from "./shared.js";
+import { entryPage } from "./draft.js";
+import { api, download, entryAddress, make, onSubmit } from "./shared.js";
+import { Unsaved } from "./unsaved.js";
 
 const FORMATS = { json: "JSON", csv: "CSV", md: "Markdown", xml: "TEI Lex-0" };
-
-const exportLinks = (word) => Object.entries(FORMATS).map(([format, name]) =>
-  make("a", { href: `api/export?${new URLSearchParams({ format, word })}`, download: "" }, name));
-
-const collocates = (side, found) => found.length > 0 &&
-  make("p.chips", {}, make("span.quiet", {}, side), found.map(({ word, count }) => make("span", { title: `${count} times` }, word)));
-
-function senseCard(sense, edit) {
-  const wording = make("textarea", { id: `wording-${sense.number}`, value: sense.definition, rows: 2, placeholder: "Write a definition" });
-  wording.ariaLabel = `Definition of sense ${sense.number}`;
-  const state = make("span.quiet.state", { role: "status" }, sense.reworded && "saved");
-  let saved = sense.definition;
-  async function save() {
-    const text = wording.value;
-    if (text === saved) return;
-    state.textContent = "saving…";
-    const done = await edit("reword", { sense: sense.number, definition: text });
-    if (done) saved = text;
-    state.textContent = done && wording.value === text ? "saved" : "not saved";
-  }
-  wording.onblur = save;
-  wording.oninput = () => (state.textContent = wording.value === saved ? "" : "not saved");
-  wording.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
-    save();
-  };
-  const adopt = (gloss) => make("button.link", { onclick: () => ((wording.value = gloss.text), save()) }, "Use");
-  const number = make("span.number", {}, sense.number);
-  number.style.background = colourOf(sense);
-  return make("article.card.sense", {},
-    make("div.row.spread", {},
-      make("h4", {}, number, ` ${percent(sense.share)} `, make("i.quiet", {}, sense.pos), " ",
-        sense.in_dictionary === false && make("span.badge.new", {}, "not in the dictionary"), " ", state),
-      make("label.check", {}, make("input", { type: "checkbox", value: sense.number, ariaLabel: `Merge sense ${sense.number}` }), "Merge")),
-    wording,
-    collocates("left", sense.left),
-    collocates("right", sense.right),
-    sense.examples.map((use) => make("blockquote", {}, quoted(use))),
-    sense.glosses.length > 0 && make("details", {}, make("summary", {}, "Candidate glosses"),
-      make("ol.scored", {}, sense.glosses.map((gloss) => glossItem(gloss, " ", adopt(gloss))))));
-}
-
-function entryPage(entry, edit) {
-  const count = make("input", { id: "count", name: "senses", type: "number", min: 1, max: 20, required: true, value: entry.senses.length });
-  const cards = make("div", {}, entry.senses.map((sense) => senseCard(sense, edit)));
-  const ticked = () => [...cards.querySelectorAll(":checked")].map((box) => Number(box.value));
-  const button = (id, text, onclick) => make("button", { id, type: "button", onclick }, text);
-  const tools = make("form.row", {},
-    make("label", {}, "Senses", count),
-    make("button", { id: "regroup" }, "Regroup"),
-    button("automatic", "Automatic", () => edit("regroup", {})),
-    button("merge", "Merge ticked", () => edit("merge", { senses: ticked() })));
-  onSubmit(tools, ({ senses }) => edit("regroup", { senses: Number(senses) }));
-  return [
-    make("div.row.spread", {},
-      make("div", {}, make("h3.headword", {}, entry.word),
-        make("p.quiet", {}, `${entry.sampled.toLocaleString()} of ${entry.sentences.toLocaleString()} sentences`),
-        make("p.links", {}, make("span.quiet", {}, "Export"), exportLinks(entry.word))),
-      tools),
-    make("div.columns.entry", {}, senseMap(entry), cards),
-  ];
-}
+const STEPS = ["undo", "redo"];
 
 export function entryView(view, status) {
-  const [form, ask] = [view.querySelector("form"), asker(view, undefined, true)];
-  form.hidden = !status.corpus.length;
-  view.querySelector(".needs").hidden = !form.hidden;
+  const [form, result, error] = ["form", ".result", ".error"].map((part) => view.querySelector(part));
+  view.querySelector(".needs").hidden = status.corpus.length > 0;
+  form.hidden = view.querySelector(".all").hidden = !status.corpus.length;
+  if (form.hidden) return;
+  const unsaved = new Unsaved(status.edits);
+  let current = null, showHistory, restructuring = false;
+
+  function complain(message) {
+    error.textContent = message;
+    error.scrollIntoView({ block: "nearest" });
+  }
+
   // Requests wait their turn, so that each names the revision that the one before it made.
   let queue = Promise.resolve();
-  const inTurn = (request) => (queue = queue.then(request, request));
+  const inTurn = (request) => (queue = queue.then(request).then(() => true, (fault) => (complain(fault.message), false)));
 
-  function draw({ revision, entry }) {
-    let replaced = false;
-    return entryPage(entry, async (action, details) => {
-      const answer = inTurn(async () => {
-        if (replaced) throw new Error("The senses were regrouped meanwhile. Make the edit again.");
-        const revised = await api(`entry/${action}`, { word: entry.word, revision, ...details });
-        [revision, replaced] = [revised.revision, action !== "reword"];
-        return revised;
-      });
-      const done = await answer.then(() => true, () => false);
-      if (done && action === "reword") view.querySelector(".error").textContent = "";
-      else {
-        const focused = document.activeElement.id;
-        await ask(answer, draw);
-        document.getElementById(focused)?.focus();
-      }
+  const exportLinks = (word) => Object.entries(FORMATS).map(([format, name]) => {
+    const path = `export?${new URLSearchParams({ format, word })}`;
+    return make("a", { href: `api/${path}`, onclick(event) {
+      event.preventDefault();
+      if (event.detail < 2) inTurn(() => download(path, undefined, `${word || "entries"}.${format}`));
+    } }, name);
+  });
+
+  function draw(revised) {
+    const { id, selectionStart, selectionEnd } = document.activeElement;
+    const { word } = (current = revised).entry;
+    const editor = { word, unsaved, complain, edit: (...asked) => edit(word, ...asked), reword: (...asked) => reword(word, ...asked) };
+    const [page, refresh] = entryPage(structuredClone(revised.entry), editor, exportLinks(word));
+    for (const box of result.querySelectorAll("textarea")) box.onblur = null; // its text is kept, and is not yet to be sent
+    result.replaceChildren(...page);
+    (showHistory = refresh)(revised);
+    const focused = id && document.getElementById(id);
+    if (focused) focused.focus();
+    if (focused?.tagName === "TEXTAREA") focused.setSelectionRange(selectionStart, selectionEnd);
+  }
+
+  const fetchEntry = (word) => api(`entry?${new URLSearchParams({ word })}`);
+
+  async function send(word, action, details) {
+    if (current?.entry.word !== word) throw new Error(`Open “${word}” again to save that.`);
+    const sense = details.key && current.entry.senses.find((own) => own.key === details.key)?.number;
+    if (details.key && !sense) throw new Error("That sense is gone. Any text that you typed is kept below.");
+    try {
+      current = await api(`entry/${action}`, { word, revision: current.revision, sense, ...details });
+    } catch (fault) {
+      if (fault.status !== 409) throw fault;
+      draw(await fetchEntry(word));
+      throw new Error(`“${word}” was changed elsewhere, and is now shown as it is saved. Any text that you typed is kept.`);
+    }
+    error.textContent = "";
+  }
+
+  const reword = (word, key, definition) => inTurn(async () => {
+    await send(word, "reword", { key, definition });
+    if (unsaved.get(word, key)?.trim() === definition) unsaved.drop(word, key);
+    showHistory(current);
+    listEdited();
+  });
+
+  async function edit(word, action, details, then) {
+    if (restructuring && !STEPS.includes(action)) return;
+    [restructuring, result.ariaBusy] = [true, "true"];
+    await inTurn(async () => {
+      if (STEPS.includes(action) && !current[action].length) return;
+      await send(word, action, details);
+      then?.();
+      draw(current);
+      if (action === "add" && !details.id) [...result.querySelectorAll("textarea")].at(-1).focus();
       listEdited();
-      return done;
     });
+    [restructuring, result.ariaBusy] = [false, "false"];
   }
 
-  function open(word) {
-    form.elements.word.value = word;
-    ask(inTurn(() => api(`entry?${new URLSearchParams({ word })}`)), draw);
+  async function open(word) {
+    [form.elements.word.value, result.ariaBusy] = [word, "true"];
+    await inTurn(async () => {
+      draw(await fetchEntry(word));
+      error.textContent = "";
+    });
+    result.ariaBusy = "false";
   }
 
+  let listed;
   async function listEdited() {
-    const words = await api("entries").catch((fault) => ((view.querySelector(".error").textContent = fault.message), []));
-    const buttons = words.map((word) => make("button.link", { onclick: () => open(word) }, word));
-    const line = make("span.links", {}, make("span.quiet", {}, "Edited"), buttons, make("span.quiet", {}, "Export all"), exportLinks(""));
-    view.querySelector(".edited").replaceChildren(words.length ? line : "");
+    const [edited, damaged] = await Promise.all([api("entries"), api("entries/damaged")]).catch(() => []);
+    if (!edited) return;
+    Object.assign(view.querySelector(".damaged"), { hidden: !damaged.length, textContent: `Left out of this list and of Export all: ${damaged.join(" ")}` });
+    const words = [...new Set([...edited, ...unsaved.words()])];
+    if (listed === (listed = JSON.stringify(words))) return;
+    view.querySelector(".edited").replaceChildren(make("span.quiet", {}, words.length ? "Edited" : "Nothing is edited yet."),
+      ...words.map((word) => make("a", { href: entryAddress(word) }, word)));
   }
 
-  onSubmit(form, ({ word }) => open(word));
-  window.onbeforeunload = (event) => {
-    if ([...view.querySelectorAll(".state")].some((state) => /^(not|saving)/.test(state.textContent))) event.preventDefault();
+  // The second click of a double one would land on whatever the first drew there.
+  result.addEventListener("click", (event) => {
+    if (event.detail < 2 || !event.target.matches("button") || STEPS.includes(event.target.id)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, true);
+  view.querySelector(".all").append(...exportLinks(""));
+  onSubmit(form, ({ word }) => (location.hash === entryAddress(word) ? open(word) : (location.hash = entryAddress(word))));
+  window.onbeforeunload = (event) => unsaved.fragile && unsaved.words().length > 0 && event.preventDefault();
+  listEdited();
+  return (query) => {
+    if (query.get("word")) open(query.get("word"));
+    else if (current) history.replaceState(null, "", entryAddress(current.entry.word));
   };
-  if (!form.hidden) listEdited();
 }

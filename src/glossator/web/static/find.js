@@ -1,9 +1,10 @@
-import { api, asker, make, onSubmit, scored } from "./shared.js";
+import { api, asker, make, onSubmit, scored, warning } from "./shared.js";
 
 function words(found) {
   if (!found.words.length) return make("p.notice", {}, "No word passes the filters.");
-  const items = found.words.map(({ word, score, gloss }) =>
-    scored(score, make("p.gloss", {}, make("b", {}, word)), gloss && make("p.quiet", {}, gloss)));
+  const items = found.words.map(({ word, score, gloss, id, synonyms, label }) =>
+    scored(score, make("p.gloss", {}, make("b", {}, word), synonyms.map((other) => `, ${other}`), label && " ", warning(label)),
+      gloss && make("p.quiet", {}, `${gloss} · ${id}`)));
   return make("ol.card.scored", {}, items);
 }
 

@@ -3,19 +3,36 @@ import { entryView } from "./entry.js";
 import { findView } from "./find.js";
 import { probeView } from "./probe.js";
 import { readView } from "./read.js";
+import { changeView, gapsView } from "./searches.js";
 import { api } from "./shared.js";
 
-const VIEWS = { read: readView, define: defineView, compare: compareView, find: findView, entry: entryView, probe: probeView };
+const status = await api("status");
+// A view that this server could do nothing in is not offered.
+const VIEWS = {
+  read: readView,
+  define: defineView,
+  compare: compareView,
+  find: findView,
+  entry: entryView,
+  gaps: status.corpus.length > 0 && status.dictionary && gapsView,
+  change: status.corpus.length === 2 && changeView,
+  probe: status.probe.length > 0 && status.dictionary && probeView,
+};
 const sections = [...document.querySelectorAll("[data-view]")];
+const links = [...document.querySelectorAll("nav a")];
+// A view may give a function to call with the address's query whenever it is shown.
+const shown = new Map(sections.filter((section) => VIEWS[section.dataset.view]).map((section) =>
+  [section.dataset.view, VIEWS[section.dataset.view](section, status)]));
 
 function showView() {
-  const name = Object.hasOwn(VIEWS, location.hash.slice(1)) ? location.hash.slice(1) : "read";
+  const [asked, query] = location.hash.slice(1).split("?");
+  const name = shown.has(asked) ? asked : "read";
   for (const section of sections) section.hidden = section.dataset.view !== name;
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  for (const link of links) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  shown.get(name)?.(new URLSearchParams(query));
 }
 
-const status = await api("status");
 document.querySelector("#loaded").textContent = [...status.corpus, status.dictionary].filter(Boolean).join(" · ");
-for (const section of sections) VIEWS[section.dataset.view](section, status);
+for (const link of links) link.hidden = !shown.has(link.hash.slice(1));
 window.onhashchange = showView;
 showView();

@@ -32,7 +32,7 @@ export function senseMap(entry) {
     caption.replaceChildren(`Sense ${dots[current].sense.number}: `, ...quoted(dots[current].use));
   }
   dots.forEach((dot, at) => (dot.circle.onpointerenter = () => show(at)));
-  const labels = entry.senses.map((sense) => {
+  const labels = entry.senses.filter((sense) => sense.uses.length).map((sense) => {
     const [x, y] = ["x", "y"].map((axis) => place(median(sense.uses.map((use) => use[axis]))));
     return shape("text", { x, y }, String(sense.number));
   });
@@ -40,7 +40,7 @@ export function senseMap(entry) {
     ...dots.map((dot) => dot.circle), ...labels);
   map.onkeydown = (event) => {
     const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
-    if (!step) return;
+    if (!step || !dots.length) return;
     event.preventDefault();
     show(current + step);
   };

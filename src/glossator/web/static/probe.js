@@ -1,11 +1,9 @@
 import { api, asker, make, onSubmit, percent } from "./shared.js";
 
-export function probeView(view, status) {
+export function probeView(view) {
   const [form, ask] = [view.querySelector("form"), asker(view, undefined, true)];
 
   function draw(job) {
-    form.hidden = !(job.vectors.length && status.dictionary);
-    view.querySelector(".needs").hidden = !form.hidden;
     const running = job.state === "running";
     form.querySelector("button").disabled = running;
     form.querySelector("[role=status]").textContent = running

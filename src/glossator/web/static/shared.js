@@ -14,8 +14,9 @@ async function request(path, body) {
   const response = await fetch(`api/${path}`, body && post).catch(() => {
     throw new Error("The server does not answer. Is glossator serve still running?");
   });
-  if (!response.ok) throw new Error((await response.json().catch(() => ({ error: response.statusText }))).error);
-  return response;
+  if (response.ok) return response;
+  const { error } = await response.json().catch(() => ({ error: response.statusText }));
+  throw Object.assign(new Error(error), { status: response.status });
 }
 
 export const api = async (path, body) => (await request(path, body)).json();
@@ -68,12 +69,15 @@ export function scored(score, ...content) {
   return make("li", {}, make("span.score", {}, score.toFixed(2), meter), make("div", {}, ...content));
 }
 
+export const warning = (label) => label && make("span.badge.new", {}, label);
+export const entryAddress = (word) => `#entry?${new URLSearchParams({ word })}`;
+
 export function glossItem(gloss, ...extra) {
   const label = gloss.origin === "dictionary" && ` ${gloss.lemma} ${gloss.pos}${gloss.id ? ` · ${gloss.id}` : ""}`;
   const because = gloss.because.length > 0 && ` · because of ${gloss.because.join(", ")}`;
-  const origin = make(`span.badge.${gloss.origin}`, {}, gloss.source ?? gloss.origin);
+  const origin = make(`span.badge.${gloss.origin}`, {}, gloss.id ? gloss.source : `machine-written${gloss.source ? ` by ${gloss.source}` : ""}`);
   const fields = Object.entries(gloss.fields).map(([name, value]) => ` · ${name}: ${value}`).join("");
-  return scored(gloss.score, make("p.gloss", {}, gloss.text), make("p.quiet", {}, origin, label, fields, because, ...extra));
+  return scored(gloss.score, make("p.gloss", {}, gloss.text), make("p.quiet", {}, origin, warning(gloss.label), label, fields, because, ...extra));
 }
 
 // The server counts code points, and JavaScript's strings do not.

@@ -1,0 +1,93 @@
+"""Fits the weights by which `find` and `similar` rank senses, into the guesser's manifest.
+
+Usage: python calibrate_guesser.py DATA_FOLDER WORDNET GUESSER_DATA
+"""
+
+import json
+import random
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from english_senses import CROSS_REFERENCE, shortened, usable
+from found_uses import Graph
+from guesser_data import read_descriptions
+
+import glossator
+from glossator import find
+from glossator.corpus.concordance import Concordance
+from glossator.files import store
+from glossator.progress import silent
+from glossator.senses import guessing, similar
+from glossator.senses.search import Filters
+from glossator.training.calibration import Case, fit_weights
+
+RARE_DESCRIPTIONS, WITH_NO_DICTIONARY, UNKNOWN_WORDS, MADE_UP = 250, 200, 600, "zarp"
+
+
+def fitted(asked, usual):
+    """`asked` has the evidence for each question, and a test of whether a sense is right."""
+    cases, total = [], 0
+    for evidence, is_right in asked:
+        total += 1
+        if any(right := [is_right(sense) for sense in evidence]):
+            rows = [[row[name] for name in usual] for row in evidence.values()]
+            cases.append(Case(np.array(rows, float), np.array(right)))
+    weights = fit_weights(cases, usual)
+    for name, own in (("usual", usual), ("fitted", weights)):
+        first = sum(case.right[(case.features @ list(own.values())).argmax()] for case in cases)
+        print(f"{name}: first for {first / total:.1%}, offered for {len(cases) / total:.1%}")
+    return weights
+
+
+def descriptions():
+    """Everyday ones, and Wiktionary's glosses of WordNet's words that the guesser lacks."""
+    dev, alone = read_descriptions()[1], glossator.Finder(finder.models, dictionary="")
+    rare = [
+        (entry.word, shortened(entry.gloss))
+        for entry in glossator.read_dictionary(data / "dictionaries" / "wiktionary-en.jsonl.xz")
+        if entry.word in graph.of_word and entry.word not in finder.search.rows
+        if usable(entry) and not CROSS_REFERENCE.search(entry.gloss)
+    ]
+    pairs = [(finder, pair) for pair in dev + chance.sample(rare, RARE_DESCRIPTIONS)]
+    pairs += [(alone, pair) for pair in chance.sample(dev, WITH_NO_DICTIONARY)]
+    for own, (word, text) in pairs:
+        yield own.evidence(text, Filters()), lambda sense, word=word: sense.word.lower() == word
+
+
+def kindred(word):
+    """The keys of its synonyms, and of broader, sister and derived senses."""
+    names = graph.of_word[word]
+    broader = graph.linked(names, "@", "&", "+", "\\")
+    near = names | broader | graph.linked(broader, "@", "&", "~")
+    return {graph.key(own, name) for name in near for own in graph.synsets[name].words}
+
+
+def unknown_words():
+    """Words that the guesser never saw, in one to five sentences. Half are disguised."""
+    corpus = Concordance([data / "corpora" / "en-wikipedia"], "en", "utf-8", silent)
+    words = [w for w in corpus.vocabulary(8) if len(graph.of_word.get(w, ())) == 1 and w.isalpha()]
+    words = [w for w in words if w not in finder.search.rows and w not in listed["held_out"]]
+    hinter, count = similar.Hinter(finder.search), 0
+    for word in chance.sample(words, len(words)):
+        uses = [c.use for c in corpus.sample(word, 8)[1] if c.use.target.islower()]
+        if len(uses) >= 5 and (count := count + 1) <= UNKNOWN_WORDS:
+            uses, keys = uses[: chance.choice([1, 3, 5])], kindred(word)
+            if count % 2:
+                uses = [replace(use, target=MADE_UP, lemma=None) for use in uses]
+            evidence = {s: row for s, row in hinter.evidence(uses).items() if s.word != word}
+            yield evidence, lambda sense, keys=keys: sense.id in keys
+        if count > UNKNOWN_WORDS:
+            return
+
+
+if __name__ == "__main__":
+    data, wordnet, folder = map(Path, sys.argv[1:])
+    listed, chance = json.loads((folder / "words.json").read_text()), random.Random(0)
+    finder, graph = glossator.Finder(dictionary=wordnet), Graph(wordnet)
+    details = store.read_details(store.BUNDLED_GUESSER, guessing.KIND, guessing.Details)
+    details.weights = fitted(descriptions(), find.USUAL_WEIGHTS)
+    details.weights |= fitted(unknown_words(), similar.USUAL_WEIGHTS)
+    store.write_manifest(store.BUNDLED_GUESSER, guessing.KIND, details, ("torch",))
+    print(details.weights)
