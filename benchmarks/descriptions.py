@@ -10,7 +10,9 @@ from pathlib import Path
 import glossator
 
 DATA = Path(os.environ["GLOSSATOR_DATA"])
-rows = [line.split("\t") for line in (DATA / "descriptions.tsv").read_text("utf-8").splitlines()[1:]]
+rows = [
+    line.split("\t") for line in (DATA / "descriptions.tsv").read_text("utf-8").splitlines()[1:]
+]
 wiktionary = DATA / "dictionaries/wiktionary-en.jsonl.xz"
 for name, dictionary in {"none": "", "WordNet": "wordnet", "both": ["wordnet", wiktionary]}.items():
     finder = glossator.Finder(dictionary=dictionary)
@@ -21,9 +23,13 @@ for name, dictionary in {"none": "", "WordNet": "wordnet", "both": ["wordnet", w
     for _, text in rows:
         finder.find(text)
     seconds = (time.perf_counter() - started) / len(rows)
-    print(f"{name}: {len(candidates):,} words, {seconds:.3f} s for an answer whose senses are encoded")
+    print(
+        f"{name}: {len(candidates):,} words, {seconds:.3f} s for an answer whose senses are encoded"
+    )
     for top in (1, 10):
-        heads = sum(word in [w.word for w in own[:top]] for (word, _), own in zip(rows, found, strict=True))
+        heads = sum(
+            word in [w.word for w in own[:top]] for (word, _), own in zip(rows, found, strict=True)
+        )
         named = sum(
             any(word in (w.word, *w.synonyms) for w in own[:top])
             for (word, _), own in zip(rows, found, strict=True)

@@ -38,14 +38,26 @@ def corpus(name, rows):
 
 def agreement(name, word, rows, dictionary):
     """Uses that are set apart count as one more group. People left some uses in none."""
-    entry = glossator.Drafter(corpus(name + word, rows), dictionary=dictionary, **OPTIONS).entry(word)
+    entry = glossator.Drafter(corpus(name + word, rows), dictionary=dictionary, **OPTIONS).entry(
+        word
+    )
     ours = {int(Path(use.source).stem): s.number for s in entry.senses for use in s.uses}
     judged = [n for n, row in enumerate(rows) if row["cluster"] != -1]
-    return adjusted_rand_score([rows[n]["cluster"] for n in judged], [ours.get(n, 0) for n in judged])
+    return adjusted_rand_score(
+        [rows[n]["cluster"] for n in judged], [ours.get(n, 0) for n in judged]
+    )
 
 
 def report(name, statistic, *columns):
-    found = bootstrap(columns, statistic, paired=True, vectorized=False, n_resamples=1000, method="percentile", rng=0)
+    found = bootstrap(
+        columns,
+        statistic,
+        paired=True,
+        vectorized=False,
+        n_resamples=1000,
+        method="percentile",
+        rng=0,
+    )
     low, high = found.confidence_interval
     print(f"{name}: {statistic(*columns):.3f} ({low:.2f} to {high:.2f})", flush=True)
 
@@ -57,7 +69,9 @@ def change(word, halves, dictionary):
 
 warnings.simplefilter("ignore")
 dwug, homonyms = defaultdict(list), defaultdict(list)
-for row in map(json.loads, lzma.decompress((DATA / "dwug-en/uses.jsonl.xz").read_bytes()).splitlines()):
+for row in map(
+    json.loads, lzma.decompress((DATA / "dwug-en/uses.jsonl.xz").read_bytes()).splitlines()
+):
     dwug[row["word"]].append(row)
 for word, sentence, keys in table(DATA / "wsd/homonyms.tsv"):
     homonyms[word].append({"context": sentence.replace("*", ""), "cluster": keys})
@@ -73,4 +87,8 @@ for dictionary in ("/usr/share/wordnet", ""):
         report("  change, Spearman", lambda *both: spearmanr(*both)[0], ours, [*graded.values()])
         report("  change between the periods", np.mean, ours)
         halves = {w: {f"half{n}": dwug[w][n::2] for n in (0, 1)} for w in graded}
-        report("  change between mixed halves", np.mean, [change(w, halves[w], dictionary) for w in graded])
+        report(
+            "  change between mixed halves",
+            np.mean,
+            [change(w, halves[w], dictionary) for w in graded],
+        )

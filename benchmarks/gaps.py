@@ -45,4 +45,6 @@ for kind, truth in (("missing", words), ("new sense", hidden)):
     print(f"{kind}: {sum(gap.word in truth for gap in own)} of the first {len(own)} were hidden")
     for gap in own:
         use = gap.examples[0]
-        print(f"  {'+' if gap.word in truth else '-'} {gap.word} ({gap.count}): {use.sentence[:150]}")
+        print(
+            f"  {'+' if gap.word in truth else '-'} {gap.word} ({gap.count}): {use.sentence[:150]}"
+        )

@@ -16,7 +16,10 @@ from glossator.evaluation.metrics.intervals import mean_interval
 from glossator.senses.choosing import choose
 
 DATA = Path(os.environ["GLOSSATOR_DATA"])
-definer, tagged = glossator.Definer(dictionary="wordnet"), read_tagged(DATA / "wsd/ALLamended.data.xml")
+definer, tagged = (
+    glossator.Definer(dictionary="wordnet"),
+    read_tagged(DATA / "wsd/ALLamended.data.xml"),
+)
 wiktionary = glossator.Definer(dictionary=DATA / "dictionaries/wiktionary-en.jsonl.xz").dictionary
 uses = [replace(instance.use, lemma=None) for instance in tagged]
 listed = [candidates_for(use, definer.dictionary, "en") for use in uses]

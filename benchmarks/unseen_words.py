@@ -20,7 +20,9 @@ USES, MADE_UP = 5, "zarp"
 work, writer = Path(sys.argv[1]), (sys.argv[2:] or [None])[0]
 lines = Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines()
 words = [line.split("\t")[0] for line in lines[1:]]
-corpus = Concordance([Path(os.environ["GLOSSATOR_DATA"]) / "corpora/en-wikipedia"], "en", "utf-8", silent)
+corpus = Concordance(
+    [Path(os.environ["GLOSSATOR_DATA"]) / "corpora/en-wikipedia"], "en", "utf-8", silent
+)
 work.mkdir(parents=True, exist_ok=True)
 if not (thinned := work / "wordnet-less-unseen.jsonl").exists():
     write_without(glossator.read_dictionary(installed_wordnet()), thinned, set(words))
@@ -35,6 +37,8 @@ for word in words:
         continue
     cells = [word, "; ".join(f"{g.text} ({g.score:.2f})" for g in found.glosses)]
     if not writer:
-        disguised = definer.define([f"{u.before}*{MADE_UP}*{u.after}".replace("**", "*") for u in uses])
+        disguised = definer.define(
+            [f"{u.before}*{MADE_UP}*{u.after}".replace("**", "*") for u in uses]
+        )
         cells += [", ".join(own.word for own in one.similar[:3]) for one in (found, disguised)]
     print(" | ".join(cells), flush=True)

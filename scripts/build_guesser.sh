@@ -10,3 +10,4 @@ wordnet=${WORDNET:-/usr/share/wordnet}
 [ -e "$work/inputs.npz" ] || python "$here/guesser_data.py" "$GLOSSATOR_DATA" "$wordnet" "$work"
 python "$here/train_guesser.py" "$work" "$here/../src/glossator/bundled/guesser"
 python "$here/calibrate_guesser.py" "$GLOSSATOR_DATA" "$wordnet" "$work"
+python "$here/train_guesser.py" "$work" "$here/../src/glossator/bundled/guesser" all

@@ -12,4 +12,4 @@ data=$work/data
   --dictionary "${WORDNET:-/usr/share/wordnet}" \
   --base sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 \
   --set epochs=1 --set batch=56 --set warmup=60 --out "$work/multilingual" --resume
-python "$here/finish_multilingual.py" "$work/multilingual"
+python "$here/finish_multilingual.py" "$work/multilingual" "$GLOSSATOR_DATA"

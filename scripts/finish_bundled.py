@@ -27,7 +27,7 @@ from glossator.senses.writing import Wording
 from glossator.text.target import parse_use
 from glossator.training.calibration import Case, fit_weights
 
-RUNNING_TEXT, RARE_WORDS, UNSEEN_WORDS, LEAST_SHOWN = 500, 200, 200, 0.05
+RUNNING_TEXT, RARE_WORDS, UNSEEN_WORDS, LEAST_SHOWN = 500, 200, 200, 0.1
 
 decoder, ranker, wordnet, data, tagged = map(Path, sys.argv[1:])
 model = Model.load(decoder)

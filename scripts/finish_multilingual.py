@@ -1,6 +1,8 @@
 """Bundles a trained multilingual encoder, less the files that `glossator download` fetches.
 
-Usage: python finish_multilingual.py ENCODER
+Its thresholds are set anew, since terse glosses in other languages fit less well than WordNet's.
+
+Usage: python finish_multilingual.py ENCODER DATA_FOLDER
 """
 
 import shutil
@@ -10,13 +12,36 @@ from pathlib import Path
 
 from huggingface_hub import hf_hub_download
 
+from glossator.corpus.concordance import Concordance
+from glossator.dictionary.types import Candidate, Sense
 from glossator.files import store
+from glossator.progress import silent
 from glossator.senses import multilingual, transformer, weights
+from glossator.senses.choosing import choose
+from glossator.training.encoder.train import thresholds
+
+CORPORA = {"es": "es-wikipedia", "fr": "fr-novels", "it": "it-novels", "ru": "ru-novels"}
+USES = 15
+
+
+def choices(encoder):
+    """Uses of words that have one main sense, each with a gloss of it."""
+    lines = Path(__file__).with_name("multilingual_glosses.tsv").read_text("utf-8").splitlines()
+    for column, (language, name) in enumerate(CORPORA.items(), 1):
+        corpus = Concordance([Path(sys.argv[2], "corpora", name)], language, "utf-8", silent)
+        for cells in (line.split("\t") for line in lines[1:]):
+            word, gloss = cells[column].split(": ")
+            uses = [c.use for c in corpus.sample(word, USES)[1] if c.use.target.islower()]
+            yield from choose(
+                encoder, uses, [[Candidate(Sense(word, cells[0], gloss, word))]] * len(uses)
+            )
+
 
 with tempfile.TemporaryDirectory() as work:
     folder = shutil.copytree(sys.argv[1], Path(work, "encoder"))
     details = store.read_details(folder, transformer.KIND, transformer.Details)
     details.language = multilingual.ANY_LANGUAGE
+    details.weights |= thresholds(list(choices(transformer.TransformerEncoder(folder))))
     as_fetched = hf_hub_download(
         multilingual.BASE, transformer.TOKENIZER, revision=multilingual.REVISION
     )

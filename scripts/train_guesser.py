@@ -3,7 +3,8 @@
 A word's row is made from its spelling, its static vectors and the mean of its glosses. The gloss
 that is being guessed is left out of that mean, so that nothing is learned by heart.
 
-Usage: python train_guesser.py GUESSER_DATA OUT
+Usage: python train_guesser.py GUESSER_DATA OUT [all]
+With `all` it learns from dev too, and keeps the weights that calibrate_guesser.py left in OUT.
 """
 
 import json
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from guesser_data import EVERYDAY_WEIGHT
 from safetensors.numpy import save_file
 from torch import nn
 from torch.nn import functional as F
@@ -21,7 +23,7 @@ from glossator.senses.guessing import KIND, SHARPNESS, Details
 from glossator.senses.models import Models
 from glossator.text.labels import OPEN_CLASSES
 
-WIDTH, HIDDEN, STEPS, BATCH, RIVALS, MOST_POOLED = 176, 512, 1500, 768, 1024, 5
+WIDTH, HIDDEN, STEPS, BATCH, RIVALS, MOST_POOLED = 176, 512, 1000, 768, 1024, 5
 GAIN, DROPOUT, RATE = 8.0, 0.15, 2e-3
 
 
@@ -109,11 +111,15 @@ def arrays_of(model):
 
 
 if __name__ == "__main__":
-    folder, out = map(Path, sys.argv[1:])
+    folder, out, everything = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:] == ["all"]
     torch.manual_seed(0)
     listed = json.loads((folder / "words.json").read_text())
     data = {name: torch.from_numpy(a) for name, a in np.load(folder / "inputs.npz").items()}
     data |= {n: t.float() for n, t in data.items() if t.is_floating_point() and n != "contexts"}
+    if everything:
+        more = data["dev"], data["dev_words"], torch.full([len(data["dev"])], EVERYDAY_WEIGHT)
+        for name, rows in zip(("glosses", "gloss_words", "gloss_weights"), more, strict=True):
+            data[name] = torch.cat([data[name], rows])
     # Rivals are drawn evenly, so how common a word is must be added afterwards.
     common = data["counts"].clamp(30, 20_000).log()
     everyday = torch.zeros_like(common)
@@ -124,7 +130,8 @@ if __name__ == "__main__":
     arrays = arrays_of(model) | {f"{n}.prior": p.half().numpy() for n, p in priors.items()}
     bits = [[pos in own for pos in OPEN_CLASSES] for own in listed["classes"]]
     arrays["classes"] = np.packbits(bits, 1, "little")[:, 0].copy()
-    details = Details(list(OPEN_CLASSES), [models.encoder.digest, models.static.digest], {})
+    fitted = store.read_details(out, KIND, Details).weights if everything else {}
+    details = Details(list(OPEN_CLASSES), [models.encoder.digest, models.static.digest], fitted)
     with writing.new_folder(out, KIND, overwrite=True) as draft:
         save_file(arrays, draft / "guesser.safetensors")
         (draft / "words.json").write_text(json.dumps(listed["words"], separators=(",", ":")))

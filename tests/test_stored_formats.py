@@ -32,7 +32,9 @@ def test_a_version_1_model_gives_its_old_answers(sentence, text, score):
     found = glossator.Definer(MODEL).define(sentence, pos="noun")
     assert found.glosses[0].text == text
     query = Query(found.lemma, "noun", parse_use(sentence))
-    best = max(next(CamfWriter([Model.load(MODEL)]).write([[query]])), key=lambda g: g.log_probability)
+    best = max(
+        next(CamfWriter([Model.load(MODEL)]).write([[query]])), key=lambda g: g.log_probability
+    )
     assert math.exp(best.log_probability / best.pieces) == pytest.approx(score, abs=1e-3)
 
 

@@ -119,7 +119,8 @@ class Finder:
             )
         guesses = search.guesses(scores)
         senses = search.guessed(guesses, filters, most) + search.nearest(asked, filters, most)
-        senses = list(dict.fromkeys(senses + search.matching(description, filters, most)))
+        senses += search.matching(description, filters, most) + search.spelled(filters, 5 * most)
+        senses = list(dict.fromkeys(senses))
         listed = [sense for sense in senses if sense.gloss]
         table = unit(models.encoder.senses(listed)) if listed else np.zeros((0, len(asked)))
         fits = dict(zip(listed, (table @ asked).tolist(), strict=True))

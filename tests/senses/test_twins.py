@@ -12,8 +12,8 @@ import glossator
 from glossator.senses.camf.model import Model
 from glossator.senses.camf.sources import Query, gather
 from glossator.senses.camf.writer import FEWEST_GLOSSES, CamfWriter
-from glossator.senses.writing import Written, distinct
 from glossator.senses.static import StaticEncoder
+from glossator.senses.writing import Written, distinct
 from glossator.text.target import parse_use
 from glossator.training.camf.generation import decode
 from glossator.training.camf.network import Decoder, network_of

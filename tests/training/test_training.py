@@ -59,7 +59,9 @@ def test_a_model_answers_the_same_after_saving_and_loading(train_toy, tmp_path, 
     train_toy(tmp_path / "m", steps=20)
     queries = [Query("bank", "noun", parse_use("the river *bank*")), Query("zzz")]
     loaded = Model.load(shutil.move(tmp_path / "m", tmp_path / "moved"))
-    assert list(CamfWriter([loaded]).write([[q] for q in queries])) == list(CamfWriter(trained).write([[q] for q in queries]))
+    assert list(CamfWriter([loaded]).write([[q] for q in queries])) == list(
+        CamfWriter(trained).write([[q] for q in queries])
+    )
     assert loaded.static.digest == trained[0].static.digest
 
 

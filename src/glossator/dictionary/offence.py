@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import regex
 
 from glossator.dictionary.types import Sense
+from glossator.text.function_words import word_set
 
 _LABEL = regex.compile(
     r"""\b(?:(?:ethnic\ |racial\ |religious\ )?slurs?|offensive(?:ly)?|derog\w*|disparag\w+
@@ -27,6 +28,11 @@ _SAID_OF_THE_WORD = regex.compile(
 _FOUL = regex.compile(
     r"\b(\w*fuck\w*|cunts?|nigg(er|a)s?|faggots?|kikes?|sluts?|whores?|\w*shit(s|ty)?)\b", regex.I
 )
+# Slurs, when said of a person, that WordNet has no label for.
+_UNMARKED = word_set("""
+    bimbo bitch broad coon cripple cunt half-breed homo mongoloid mulatto negress negro negroid
+    octoroon quadroon retard shirtlifter skirt slut sodomite spastic squaw trollop wench whore
+""")
 _LONGEST_FIELD = 80
 _ASKS = regex.compile(
     r"\b(insults?|swear\w*|curse word|rude (word|name|term)|profan\w+)\b", regex.I
@@ -54,7 +60,8 @@ def usage_field(labels: Iterable[str]) -> dict[str, str]:
 
 
 def label_of(sense: Sense) -> str:
-    return offensive_label(sense.gloss, (value for _, value in sense.fields))
+    unmarked = sense.related[:1] == ("person",) and sense.word.lower() in _UNMARKED
+    return offensive_label(sense.gloss, (v for _, v in sense.fields)) or "may offend" * unmarked
 
 
 def asks_for_offence(description: str) -> bool:

@@ -86,3 +86,5 @@ class Candidate:
     """It is a phrase that takes in words outside the target."""
     fluency: float = 0.0
     """Of a written gloss: the mean log-probability of its pieces."""
+    strange: bool = False
+    """Of a written gloss: its writer had no vector of the word."""

@@ -20,6 +20,7 @@ from glossator.errors import GlossatorError, some_of, warn
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
 from glossator.senses.models import Models
+from glossator.senses.search import Search
 from glossator.text.keys import key_of
 from glossator.text.labels import part_of_speech
 from glossator.text.tokens import tokenize
@@ -70,7 +71,8 @@ class Drafter:
                 f"Only {known:.0%} of the corpus's words have a vector, so senses will be "
                 "poor. Learn vectors with `glossator embed`, and pass them as --vectors."
             )
-        self.sampler, self.sorter = Sampler(model, self.dictionary), Sorter(model, background)
+        self.sampler = Sampler(model, self.dictionary)
+        self.sorter = Sorter(Search(model, self.dictionary), background)
         self.describer = Describer(self.sampler, self.concordance)
 
     def entry(self, word: str, *, senses: int | None = None, sample: int = SAMPLE) -> DraftEntry:

@@ -7,22 +7,21 @@ import numpy as np
 
 from glossator.corpus.concordance import Citation
 from glossator.dictionary.types import Sense
+from glossator.entry.novelty import Novelty
 from glossator.entry.sampling import Read
 from glossator.entry.use_vectors import UseVectors
 from glossator.senses import grouping
-from glossator.senses.choosing import USUAL_FIT, USUAL_WEIGHTS
-from glossator.senses.models import Models
+from glossator.senses.choosing import USUAL_WEIGHTS
+from glossator.senses.search import Search
 from glossator.senses.static import softmax
 from glossator.vectors.space import unit
 
-# Two groups are one sense above this likeness: for an encoder, with vectors too, and for those alone.
-_SAME_ALONE, _SAME_WITH_VECTORS, _SAME_STATIC, _STATIC_MATCH = 0.9, 0.85, 0.33, 0.25
+# Two groups are one sense above this likeness: with a sense encoder, and with vectors alone.
+_SAME, _SAME_STATIC = 0.85, 0.33
 # What static vectors add beside a sense encoder: to a use's row, and to a sense's score.
 _STATIC_ROW, _STATIC_FIT = 0.8, 4.0
 # A use's scores lean on its nearest neighbours', and away from what all the word's uses share.
 _NEIGHBOURS, _SMOOTHING, _CONTRAST, _CONTRAST_FROM = 5, 0.4, 1.0, 10
-# A cluster is new below about the fit of a usual single use. Nouns fit their senses better.
-_BESIDE_USUAL, _FOR_NOUNS, _USUAL_SQUARE = -0.04, 0.07, 0.6
 _CLEAR, _FEW_USES, _IMPOSSIBLE = 0.9, 30, -1e3
 
 
@@ -33,6 +32,7 @@ class Group:
     rows: np.ndarray
     senses: list[Sense] = field(default_factory=list)
     new: bool = False
+    newness: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -51,36 +51,19 @@ def _labels(groups: Sequence[Group]) -> tuple[np.ndarray, np.ndarray]:
 
 
 class Sorter:
-    def __init__(self, models: Models, background: Sequence[Citation]) -> None:
+    def __init__(self, search: Search, background: Sequence[Citation]) -> None:
+        models = search.models
         self.encoder, self.static = models.encoder, models.static
         self._static_rows = UseVectors(models.static, background) if models.has_vectors else None
         self._is_static, self._weights = self.encoder is self.static, self.encoder.weights
-        usual = _SAME_WITH_VECTORS if self._static_rows else _SAME_ALONE
-        self.same = _SAME_STATIC if self._is_static else usual
+        self._novelty = Novelty(search, self._static_rows)
+        self.same = _SAME_STATIC if self._is_static else _SAME
 
     def vectors(self, reads: Sequence[Read]) -> np.ndarray:
         parts = [] if self._is_static else [np.stack([read.vector for read in reads])]
         if self._static_rows:
             parts.append(_STATIC_ROW * self._static_rows.of([read.citation for read in reads]))
         return unit(np.hstack(parts))
-
-    def newness(self, reads: Sequence[Read], senses: Sequence[Sense], fits: np.ndarray) -> float:
-        """How far the fit of a cluster's true centre falls short. Few uses count for less."""
-        count, centre = len(reads), unit(np.stack([read.vector for read in reads])).mean(0)
-        square = (count * centre @ centre - 1) / (count - 1) if count > 1 else _USUAL_SQUARE
-        nouns = np.mean([senses[column].pos in ("noun", "") for column in fits.argmax(1)])
-        least = self._weights.get(USUAL_FIT, 1) + _BESIDE_USUAL + _FOR_NOUNS * nouns
-        short = least - fits.max(1).mean() / max(square, 0.2) ** 0.5
-        return float(short * count / (count + _CONTRAST_FROM))
-
-    def _is_new(self, reads: Sequence[Read], senses: Sequence[Sense], fits: np.ndarray) -> bool:
-        """Static vectors are asked whether a gloss is near what sets these contexts apart."""
-        if not (self._is_static and self._static_rows):
-            return USUAL_FIT in self._weights and self.newness(reads, senses, fits) > 0
-        contexts, _ = self.static.read_contexts([read.citation.use for read in reads])
-        glosses = self.static.read_glosses([sense.gloss for sense in senses]).for_context
-        nearest = (glosses @ unit(contexts.mean(0) - self._static_rows.usual_context)).max()
-        return bool(glosses.any() and nearest < _STATIC_MATCH)
 
     def _scores(
         self, reads: Sequence[Read], senses: Sequence[Sense], fits: np.ndarray, vectors: np.ndarray
@@ -110,9 +93,11 @@ class Sorter:
             return Sorted(groups, vectors, np.zeros((len(reads), 0)), np.zeros((len(reads), 0)))
         fits = np.stack([read.vector for read in reads]) @ self.encoder.senses(senses).T
         alone, scores = self._scores(reads, senses, fits, vectors)
-        groups = [
-            g for g in groups if self._is_new([reads[n] for n in g.rows], senses, fits[g.rows])
-        ]
+        for group in groups:
+            group.newness = self._novelty.of(
+                [reads[n] for n in group.rows], senses, fits[group.rows]
+            )
+        groups = [group for group in groups if group.newness > 0]
         rest = np.setdiff1d(every, [row for group in groups for row in group.rows])
         if len(rest):
             known = _assigned(rest, scores, softmax(alone), senses)

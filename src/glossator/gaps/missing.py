@@ -11,8 +11,8 @@ import regex
 from glossator.corpus.concordance import Citation
 from glossator.dictionary.lookup import candidates_for, phrases_in
 from glossator.entry.drafter import Drafter
-from glossator.tag.targets import targets_in
-from glossator.text.function_words import function_words, other_language
+from glossator.gaps.plain import is_plain
+from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
 from glossator.text.lemmas import english_readings, is_known, lemma_of
 from glossator.text.spelling import near_spellings
@@ -27,7 +27,6 @@ _LEAST_BOUND, _LEAST_ASSOCIATION, _PHRASE_WORTH = 0.25, 0.55, 0.3
 _TYPO_RATIO, _LONG_WORD = 10, 6
 _PLAIN_RUN = regex.compile(r"(?<![\w'’-])\p{Ll}{2,}(?: \p{Ll}{2,}(?![\w'’-]))+")
 _NO_WORD = regex.compile(r"[ivxlcdm]*[ivx]{2}[ivx]*|(.)\1+|[^aeiouy\P{ASCII}]+")
-_JOINED = regex.compile(r"[-‐‑=|_/\\{}<>&#%]")
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,7 @@ class Missing:
 class MissingWords:
     def __init__(self, drafter: Drafter, least: int) -> None:
         assert drafter.dictionary
+        self.drafter = drafter
         self.dictionary, self.concordance = drafter.dictionary, drafter.concordance
         self.models, self.language, self.least = drafter.models, drafter.models.language, least
         self.counts, self.grammar = (
@@ -75,26 +75,18 @@ class MissingWords:
             return any(sorted(own) == sorted(word) or len(word) > 4 for own in commoner)
         return bool(commoner) or any(own[:1] == word[:1] for own in self.dictionary.among(near))
 
-    def _is_plain(self, use: Use) -> bool:
-        text, first = use.sentence, use.span[0]
-        targets = {target.start: target for target in targets_in(text, self.language)}
-        phrases = phrases_in(text, self.dictionary, self.language)
-        return (
-            first in targets
-            and not targets[first].capital
-            and not any(first <= start < use.span[1] for start, _ in phrases)
-            and not _JOINED.search(use.before[-1:] + use.after[:1])
-            and (
-                len(words := tokenize(text)) < 8
-                or not self.grammar
-                or not self.grammar.isdisjoint(words)
-            )
-            and not (self.language == "en" and other_language(text) is not None)
-        )
+    def _is_alone(self, use: Use) -> bool:
+        """Not so for `vice` in `vice versa`, if the dictionary has that."""
+        starts = (start for start, _ in phrases_in(use.sentence, self.dictionary, self.language))
+        return not any(use.span[0] <= start < use.span[1] for start in starts)
 
     def _checked(self, word: str, count: int, worth: float) -> Missing | None:
         citations = self.concordance.sample(word, _LOOKED_AT)[1]
-        plain = [citation for citation in citations if self._is_plain(citation.use)]
+        plain = [
+            citation
+            for citation in citations
+            if is_plain(citation.use, self.drafter) and self._is_alone(citation.use)
+        ]
         # A capital that starts a sentence says nothing, but one that is never missing does.
         lower = sum(c.use.target[0].islower() for c in plain) or self.language in ("de", "lb")
         if not lower or len(plain) < max(_LEAST_PLAIN * len(citations), min(self.least, 2)):

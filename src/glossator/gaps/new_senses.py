@@ -1,20 +1,24 @@
 """Known words that a corpus uses in a sense that the dictionary lacks."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
+import regex
 
 from glossator.entry.describing import Unnamed, in_order
 from glossator.entry.drafter import Drafter
+from glossator.gaps.plain import is_plain
 from glossator.progress import Progress
 from glossator.tag.tagger import Tagger
 from glossator.text.keys import key_of
+from glossator.text.tokens import tokenize
 
-_SENTENCES_AT_ONCE, _USES, _SUSPECTS_EACH, _FEWEST_SUSPECTS = 200, 60, 3, 40
-_WORST_SHARE, _PRIOR_USES, _FOR_NOUNS = 0.5, 3, 0.06
+_SENTENCES_AT_ONCE, _USES, _SUSPECTS_EACH, _FEWEST_SUSPECTS = 200, 40, 5, 100
+_WORST_SHARE, _PRIOR_USES, _FOR_NOUNS = 0.5, 3, 0.08
+_CAPITAL_NEXT = regex.compile(r" \p{Lu}")
 
 
 @dataclass(frozen=True)
@@ -23,8 +27,11 @@ class NewSense:
 
     word: str
     count: int
-    score: float
     sense: Unnamed
+
+    @property
+    def score(self) -> float:
+        return self.sense.group.newness
 
 
 def _fits(drafter: Drafter, sample: int, progress: Progress) -> dict[str, list[float]]:
@@ -35,7 +42,9 @@ def _fits(drafter: Drafter, sample: int, progress: Progress) -> dict[str, list[f
         progress("Reading sentences", start, len(sentences))
         some = sentences[start : start + _SENTENCES_AT_ONCE]
         for word in (word for own in tagger.words_of([(s, s) for s in some]) for word in own):
-            if word.text.islower() and word.lemma.islower() and len(word.lemma) > 2:
+            # An inflected verb or adjective that fits badly is most often a word of its own.
+            is_lemma = word.text == word.lemma or word.pos == "noun" or not drafter.models.bundled
+            if is_lemma and word.text.islower() and word.lemma.islower() and len(word.lemma) > 2:
                 found[key_of(word.lemma)].append(word.fit - _FOR_NOUNS * (word.pos == "noun"))
     return found
 
@@ -49,6 +58,14 @@ def _suspects(fits: dict[str, list[float]], least: int) -> list[str]:
     }
     usual = np.mean([own.mean() for own in worse.values()]) if worse else 0
     return sorted(worse, key=lambda w: (worse[w] - usual).sum() / (len(worse[w]) + _PRIOR_USES))
+
+
+def _is_free(sense: Unnamed, drafter: Drafter) -> bool:
+    """Not so if it is mostly part of a name or a compound, or set in one phrase."""
+    uses = [use.use("") for use in sense.uses]
+    plain = [use for use in uses if is_plain(use, drafter) and not _CAPITAL_NEXT.match(use.after)]
+    frames = Counter((*tokenize(use.before)[-1:], "", *tokenize(use.after)[:1]) for use in plain)
+    return 2 * len(plain) > len(uses) and (len(plain) < 8 or 2 * max(frames.values()) <= len(plain))
 
 
 def new_senses(
@@ -65,10 +82,11 @@ def new_senses(
             continue
         found = drafter.sorter.sort(drawn.reads, senses)
         looked_at = len(drawn.reads) + sum(own.count for own in drawn.apart)
-        new = []
-        for own in in_order(drawn.reads, found):
-            if own.group.new and len(rows := own.group.rows) >= least:
-                score = drafter.sorter.newness([drawn.reads[n] for n in rows], senses, found.fits[rows])
-                count = max(round(drawn.sentences * len(rows) / looked_at), len(rows))
-                new.append(NewSense(word, count, score, own))
+        new = [
+            NewSense(
+                word, max(round(drawn.sentences * len(own.uses) / looked_at), len(own.uses)), own
+            )
+            for own in in_order(drawn.reads, found)
+            if own.group.new and len(own.uses) >= least and _is_free(own, drafter)
+        ]
         yield from sorted(new, key=lambda sense: -sense.score)[:1]

@@ -29,14 +29,16 @@ USUAL_WEIGHTS = {
     "generated.fit": 3.0,  # less the mean of the candidates'
     "generated.mean": 0.0,
     "generated.probability": 0.3,
+    "generated.strange": 0.0,  # its word has no vector
     "generated.fluency": 1.0,  # the mean log-probability of a piece
 }
 # Thresholds that are fitted for an encoder. One that has none flags and hides nothing.
-UNFIT_BELOW = "unfit.below"  # a use's best fit
-USUAL_FIT = "usual.fit"  # the median of that
+UNFIT_BELOW = "unfit.below"  # a use's `own_fit`
+USUAL_FIT = "usual.fit"  # the median of its best fit
 NONSENSE_BELOW = "nonsense.below"  # the score of a gloss by CAMF
 UNSURE_BELOW, _JUNK_BELOW, _USUAL_TOP = 0.5, 0.05, 3
 _UNUSUAL_BY, _MENUS_KEPT = 5, 12_000
+_MODIFIERS, _FOR_MODIFIERS = ("adjective", "adverb"), 0.03  # these fit even their own senses less
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ class _Menu:
     evidence: np.ndarray
     prior: np.ndarray
     unusual: list[bool]
+    allowance: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,14 @@ class Choice:
     @property
     def unfit(self) -> bool:
         """Whether it fits none of a dictionary's senses."""
-        return not self.written and bool(self.fits.max() < self.weights.get(UNFIT_BELOW, -np.inf))
+        least = self.weights.get(UNFIT_BELOW)
+        return least is not None and not self.written and self.own_fit < least
+
+    @property
+    def own_fit(self) -> float:
+        """The best in a sense encoder's first half, which leaves the sentence's topic out."""
+        half = len(self.vector) // 2
+        return float((self.vectors[:, :half] @ self.vector[:half] + self.menu.allowance).max())
 
     @property
     def written(self) -> bool:
@@ -156,6 +166,7 @@ def _evidence(candidates: Sequence[Candidate], lower: float, capital: bool) -> n
         columns = {
             "generated": np.ones(len(senses)),
             "generated.probability": np.log([sense.weight + 1e-12 for sense in senses]),
+            "generated.strange": np.array([candidate.strange for candidate in candidates]),
             "generated.fluency": np.array([candidate.fluency for candidate in candidates]),
         }
         return _table(columns, len(senses))
@@ -208,7 +219,8 @@ def choose(
         order = np.array([weights[name] for name in USUAL_WEIGHTS])
         for key in new:
             table, evidence = np.stack([vectors[id(c.sense)] for c in key[0]]), _evidence(*key)
-            menus[key] = _Menu(table, evidence, evidence @ order, _unusual(key[0]))
+            allowance = _FOR_MODIFIERS * np.array([c.sense.pos in _MODIFIERS for c in key[0]])
+            menus[key] = _Menu(table, evidence, evidence @ order, _unusual(key[0]), allowance)
     kept |= menus  # as the newest
     for key in list(islice(kept, max(len(kept) - _MENUS_KEPT, 0))):
         del kept[key]
@@ -226,7 +238,10 @@ def choose_once(
 ) -> Choice | None:
     """For several uses of one meaning, by their mean fit. It speaks of the first."""
     choices = list(filter(None, choose(encoder, uses, [candidates] * len(uses))))
-    return replace(choices[0], fits=np.mean([c.fits for c in choices], 0)) if choices else None
+    if not choices:
+        return None
+    fits, vector = np.mean([c.fits for c in choices], 0), np.mean([c.vector for c in choices], 0)
+    return replace(choices[0], fits=fits, vector=vector)
 
 
 def worth_showing(glosses: list[Gloss], top: int | None) -> list[Gloss]:

@@ -21,7 +21,7 @@ from glossator.vectors.space import unit
 SMALL = 1000
 """A dictionary of so many senses is encoded whole."""
 _SENSES_OF_A_WORD, _UNGUESSED_RANK, _MOST_TERMS, _AT_ONCE = 4, 300, 40, 2048
-_LAYOUT = 1
+_LAYOUT = 2
 
 
 @dataclass(frozen=True)
@@ -135,6 +135,7 @@ class Search:
             connection.executemany("INSERT INTO glosses (rowid, gloss) VALUES (?, ?)", glosses)
             words = ((row, normalise(sense.word), sense.pos) for row, sense in senses)
             connection.executemany("INSERT INTO senses VALUES (?, ?, ?)", words)
+        connection.execute("CREATE INDEX by_word ON senses (word)")
 
     @cached_property
     def _glosses(self) -> cache.Database | None:
@@ -168,6 +169,14 @@ class Search:
                 self._glosses.ask(query, *asked, rows.start, rows.stop, most)[0][0]
             )
         )
+
+    def spelled(self, filters: Filters, most: int) -> list[Sense]:
+        """Of the large dictionaries, all that have the prefix, if they are no more than `most`."""
+        if not (filters.prefix and self._glosses):
+            return []
+        query = "SELECT id FROM senses WHERE word >= ?1 AND word < ?1 || char(1114111) LIMIT ?2"
+        rows = [row for (row,) in self._glosses.ask(query, filters.prefix, most + 1)]
+        return list(filter(filters.allows, self._merged(rows))) if len(rows) <= most else []
 
     def smallness(self, sense: Sense) -> float:
         """From 0 for a general dictionary to 1 for a glossary, whose every term is likelier."""

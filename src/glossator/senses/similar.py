@@ -25,13 +25,14 @@ USUAL_WEIGHTS = {
     "similar.hidden": 8.0,  # the sense's fit to the contexts alone
     "similar.seen": 4.0,  # and with the word in them
     "similar.part": 1.0,
-    "similar.beside": -1.0,  # it stands in one of the contexts
+    "similar.class": 1.0,  # how well its part of speech suits the contexts
     "similar.share": 0.2,
     "similar.glossary": 1.0,
 }
-SHOWN, _WORDS = 5, 20
+SHOWN, _WORDS, _COMMON = 5, 20, 2e-5
 # A short word is a slip for one of the guesser's only if the context favours that one so much.
-_SHORT, _LONG, _LIKELY_SHARE = 4, 7, 0.05
+# Changing a letter turns any short word into some other, so that slip needs more.
+_SHORT, _LONG, _LIKELY_SHARE, _LIKELY_WITH_A_CHANGE = 3, 7, 0.02, 0.0005
 
 
 @dataclass(frozen=True)
@@ -98,10 +99,15 @@ class Hinter:
         senses += [sense for stem in stems for sense in search.senses_of(stem, filters)]
         if both := [own.scores for own in (context, spelled) if len(own.scores)]:
             senses += search.guessed(search.guesses(np.sum(both, 0)), filters, _WORDS)
-        own = {word, *(key_of(use.target) for use in uses)}
+        # A word of the context fits its topic, but says nothing that the reader lacks.
+        own = {word, *(token for use in uses for token in tokenize(use.sentence))}
         own |= {lemma for form in own for lemma, _ in english_readings(form)} | self._grammar
+        own -= set(stems)
         senses = [s for s in dict.fromkeys(senses) if key_of(s.word) not in own and not label_of(s)]
-        beside = {token for use in uses for token in tokenize(f"{use.before} {use.after}")}
+        static = self.models.static
+        odds = dict(
+            zip(static.classes, np.log(static.read_contexts(uses)[1] + 0.05).mean(0), strict=True)
+        )
         return {
             sense: {
                 "similar.context": context.of(sense.word),
@@ -109,7 +115,7 @@ class Hinter:
                 "similar.hidden": float(vector @ blind),
                 "similar.seen": float(vector @ seen),
                 "similar.part": sense.word in stems,
-                "similar.beside": sense.word in beside,
+                "similar.class": odds.get(sense.pos, 0),
                 "similar.share": search.share(sense),
                 "similar.glossary": search.smallness(sense),
             }
@@ -136,11 +142,14 @@ class Hinter:
             lemmas = [
                 w for w in lemmas if w in self.search.rows or (dictionary and dictionary.senses(w))
             ]
+            lemmas += [word] * (word in self._grammar)
             if lemmas and known.get(word, 0) >= least:
                 lemma = max(lemmas, key=context.of)
                 above = (context.scores > context.of(lemma)).mean() if len(context.scores) else 1
-                fits = lemma in self.search.rows and above < _LIKELY_SHARE
-                if len(form) >= _LONG or sorted(form) == sorted(word) or fits:
+                swapped = sorted(form) == sorted(word) and known.get(word, 0) > _COMMON
+                most = _LIKELY_WITH_A_CHANGE if len(word) == len(form) else _LIKELY_SHARE
+                fits = lemma in self.search.rows and above < most and len(form) > _SHORT
+                if len(form) >= _LONG or swapped or fits:
                     offers[word, lemma] = context.of(lemma) + np.log(known.get(word, 0) + 1e-8)
         return max(offers, key=lambda pair: offers[pair], default=None)
 

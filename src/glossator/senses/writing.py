@@ -85,6 +85,7 @@ def candidates_of(
     if not (kept := distinct(decent, static)):
         return []
     asked, candidates = group[0].pos, []
+    strange = writer is None and not static.vectors.find_parts(group[0].word)
     classes = static.read_glosses([gloss.text for gloss, _ in kept]).classes
     for (gloss, probability), shares in zip(kept, classes, strict=True):
         if (
@@ -93,5 +94,6 @@ def candidates_of(
         ):
             pos = asked or static.classes[shares.argmax()]
             sense = Sense(group[0].word, pos, gloss.text, weight=probability, source=writer)
-            candidates.append(Candidate(sense, fluency=gloss.log_probability / gloss.pieces))
+            fluency = gloss.log_probability / gloss.pieces
+            candidates.append(Candidate(sense, fluency=fluency, strange=strange))
     return candidates

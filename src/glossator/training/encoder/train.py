@@ -19,7 +19,7 @@ from glossator.files import store, writing
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
 from glossator.senses.camf.settings import TUNING
-from glossator.senses.choosing import UNFIT_BELOW, USUAL_FIT, USUAL_WEIGHTS, choose
+from glossator.senses.choosing import UNFIT_BELOW, USUAL_FIT, USUAL_WEIGHTS, Choice, choose
 from glossator.senses.models import encoder_folder
 from glossator.senses.multilingual import ANY_LANGUAGE
 from glossator.senses.pieces import Pieces
@@ -37,8 +37,7 @@ from glossator.training.encoder.onnx_graphs import read_graphs, write_graphs
 _BASE_FILES = ["config.json", "model.safetensors", TOKENIZER]
 _GOING_ON_RATE = 5e-5
 _HELD_OUT_ONE_IN, _MOST_CASES = 20, 2000
-# The share of ordinary uses that fall below each threshold.
-_FLAGGED, _FEWEST_FOR_THRESHOLDS = {UNFIT_BELOW: 0.03, USUAL_FIT: 0.5}, 200
+_FLAGGED, _FEWEST_FOR_THRESHOLDS = 0.035, 200  # the share of ordinary uses that fit no sense
 
 
 def _from_base(name: str, language: str) -> tuple[Base, Learned, Path, Details]:
@@ -81,7 +80,7 @@ def _held_out(lessons: Sequence[Lesson]) -> tuple[list[Lesson], list[Lesson]]:
     return train, dev
 
 
-def _cases(encoder: TransformerEncoder, lessons: Sequence[Lesson]) -> Iterator[Case]:
+def _cases(encoder: TransformerEncoder, lessons: Sequence[Lesson]) -> Iterator[tuple[Case, Choice]]:
     """A small file counts as much as a large one."""
     samples = [own.questions[:: len(own.questions) // _MOST_CASES + 1] for own in lessons]
     for lesson, questions in zip(lessons, samples, strict=True):
@@ -94,21 +93,23 @@ def _cases(encoder: TransformerEncoder, lessons: Sequence[Lesson]) -> Iterator[C
         choices = filter(None, choose(encoder, [q.use for q in questions], candidates))
         weight = sum(map(len, samples)) / len(samples) / len(questions)
         for question, choice in zip(questions, choices, strict=True):
-            yield Case(choice.evidence(), np.array(question.right), weight)
+            yield Case(choice.evidence(), np.array(question.right), weight), choice
 
 
-def thresholds(cases: Sequence[Case]) -> dict[str, float]:
+def thresholds(choices: Sequence[Choice]) -> dict[str, float]:
     """By which a use, or a cluster of uses, fits no sense. A small dev set gives none."""
-    column = list(USUAL_WEIGHTS).index("dictionary.fit")
-    best = [case.features[:, column].max() for case in cases]
-    shares = _FLAGGED if len(best) >= _FEWEST_FOR_THRESHOLDS else {}
-    return {name: round(float(np.quantile(best, share)), 4) for name, share in shares.items()}
+    if len(choices) < _FEWEST_FOR_THRESHOLDS:
+        return {}
+    return {
+        UNFIT_BELOW: round(float(np.quantile([c.own_fit for c in choices], _FLAGGED)), 4),
+        USUAL_FIT: round(float(np.median([choice.fits.max() for choice in choices])), 4),
+    }
 
 
 def _calibrated(encoder: TransformerEncoder, dev: Sequence[Lesson]) -> dict[str, float]:
-    start = {name: encoder.weights[name] for name in USUAL_WEIGHTS}
-    cases = list(_cases(encoder, dev))
-    fitted = fit_weights(cases, start) | thresholds(cases)
+    start = {name: encoder.weights.get(name, usual) for name, usual in USUAL_WEIGHTS.items()}
+    cases, choices = zip(*_cases(encoder, dev), strict=True)
+    fitted = fit_weights(cases, start) | thresholds(choices)
     # Tagged text mostly marks a phrase whole, so dev has too few that are found from one word.
     fitted |= {name: USUAL_WEIGHTS[name] for name in ("dictionary.phrasal", "dictionary.compound")}
     # Beside counts, order says nothing. It must not count against a dictionary that has none.
