@@ -3,7 +3,7 @@
 import json
 import math
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import pytest
@@ -86,6 +86,23 @@ def test_version_1_edits_open_whole():
     assert holds(asdict(revised.entry), stored["entry"])
 
 
+def test_version_1_edits_can_be_edited_and_undone(tmp_path):
+    edits = Edits(shutil.copytree(FIXTURES / "edits-v1", tmp_path / "edits"))
+    old = edits.get("bank")
+    edits.edit(old, replace(old.entry, senses=[]), "deleted")
+    assert edits.undo(Edits(edits.folder).get("bank")).entry == old.entry
+
+
+def test_version_2_edits_open_with_their_history(tmp_path):
+    edits = Edits(shutil.copytree(FIXTURES / "edits-v2", tmp_path / "edits"))
+    (path,) = edits.folder.glob("entry-*.json")
+    revised = edits.get("Bank")
+    assert holds(asdict(revised.entry), json.loads(path.read_bytes())["entry"])
+    assert [step.action for step in revised.history] == ["drafted", "first", "second"]
+    assert revised.entry.senses[0].definition == "orilla"
+    assert edits.redo(revised).entry.senses[0].definition == "ribera"
+
+
 def holds(new, old):
     """Later versions may add keys."""
     if isinstance(old, dict):
@@ -95,10 +112,11 @@ def holds(new, old):
     return new == old
 
 
-def test_version_1_edits_of_a_word_that_ends_in_a_sign_stay_that_words(tmp_path):
+@pytest.mark.parametrize("word", ["bank++", "Bank"])
+def test_version_1_edits_of_a_word_with_a_sign_or_capital_stay_that_words(tmp_path, word):
     (path,) = (FIXTURES / "edits-v1").iterdir()
     stored = json.loads(path.read_bytes())
-    stored["entry"]["word"] = "bank++"  # which that version filed under `bank`
+    stored["entry"]["word"] = word  # which that version filed under `bank`
     (tmp_path / path.name).write_text(json.dumps(stored))
     edits = Edits(tmp_path)
-    assert (edits.get("bank"), edits.get("bank++").revision) == (None, 1)
+    assert (edits.get("bank"), edits.get(word).revision) == (None, 1)

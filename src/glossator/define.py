@@ -13,7 +13,7 @@ from glossator.dictionary.headings import Columns
 from glossator.dictionary.lookup import candidates_for
 from glossator.dictionary.sources import DictionaryLike
 from glossator.dictionary.types import Candidate, Reading
-from glossator.errors import GlossatorError, some_of
+from glossator.errors import GlossatorError, some_of, warn
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
 from glossator.senses.because import Reasons
@@ -27,8 +27,10 @@ from glossator.senses.choosing import (
     worth_showing,
 )
 from glossator.senses.models import Models
+from glossator.senses.pieces import WINDOW
 from glossator.senses.search import Search
 from glossator.senses.similar import Hinter, Hints, Similar
+from glossator.senses.transformer import TransformerEncoder
 from glossator.senses.writing import Wording
 from glossator.text.keys import key_of
 from glossator.text.labels import USUAL_CLASSES, part_of_speech
@@ -314,6 +316,13 @@ class Definer:
         use = replace(uses[0], lemma=glosses[0].lemma if glosses else vectors.headword(uses[0]))
         hints = self._hinter.hints([use, *uses[1:]], pos) if lacking else Hints([], [], None)
         unfit, shift = bool(choice and choice.unfit), len(whole.before) - len(use.before)
+        encoder = models.encoder
+        if (
+            len(use.sentence) > WINDOW
+            and isinstance(encoder, TransformerEncoder)
+            and encoder.is_cut(use)
+        ):
+            warn(f"'{use.target[:40]}' is read with only the nearest {WINDOW} word pieces.")
         if hints.spelling and not models.named_writer:
             glosses = []  # CAMF's gloss of a slip is nonsense
         if unfit and models.named_writer:

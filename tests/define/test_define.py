@@ -65,7 +65,7 @@ def test_bad_dictionaries_are_refused(command, toy, toy_model, tmp_path):
     refused(command(*define, tmp_path / "none.csv"), "no such dictionary")
     refused(command(*define, tmp_path), "not a WordNet database")
     refused(command(*define, tmp_path / "page.xml"), "not a WN-LMF file")
-    refused(command("define", "bank", "--vectors", toy / "vectors"), "Add --dictionary or --model")
+    refused(command("define", "bank", "--vectors", toy / "vectors"), "Add --dictionary, --model")
 
 
 def test_a_changed_ranker_is_refused(command, toy_model, tmp_path):

@@ -8,11 +8,13 @@ import pytest
 from conftest import LENDER, SHORE, TOPICS, refused
 from hypothesis import given
 from hypothesis import strategies as st
+from lxml import etree
 
 import glossator
 from glossator import GlossatorError, GlossatorWarning
 from glossator.corpus.concordance import Concordance
 from glossator.dictionary.word_list import read_words
+from glossator.entry.draft import DRAFT
 from glossator.progress import silent
 from glossator.senses import grouping
 from glossator.vectors.space import unit
@@ -162,9 +164,41 @@ def test_rewordings_outlive_regrouping_and_merging(drafter, bank):
     assert sorted(s.definition for s in split.senses if s.reworded) == ["first", "second"]
     (whole,) = drafter.merge(split, [1, 2, 3, 4]).senses
     assert (whole.share, sorted(whole.definition.split("; "))) == (1, ["first", "second"])
-    assert [s.definition for s in drafter.regroup(split).senses] == ["first", "second"]
+    assert {s.definition for s in drafter.regroup(split).senses} == {"first", "second"}
     with pytest.raises(GlossatorError, match="no sense 3"):
         drafter.merge(bank, [1, 3])
+
+
+def test_a_written_gloss_is_marked_in_every_export(toy, toy_model, tmp_path):
+    drafter = glossator.Drafter(toy / "corpus.txt", toy_model)
+    entry = drafter.entry("flute", senses=1)
+    assert (entry.senses[0].definition, entry.senses[0].draft) == ("a thing of music", True)
+    assert not drafter.reword(entry, 1, "a pipe").senses[0].draft
+    for suffix in ("csv", "tsv", "md", "xml"):
+        glossator.export_entries([entry], path := tmp_path / f"out.{suffix}")
+        assert DRAFT in path.read_text("utf-8").replace(f"[{DRAFT}]", "")
+    again = glossator.Drafter(toy / "corpus.txt", toy_model, dictionary=tmp_path / "out.csv")
+    assert again.entry("flute", senses=1).senses[0].draft
+
+
+def test_the_tei_is_valid(data, toy, toy_model, drafter, bank, tmp_path):
+    written = glossator.Drafter(toy / "corpus.txt", toy_model).entry("flute")
+    edited = drafter.add(drafter.delete(bank, 2), "a slur\x01", pos="noun")
+    labelled = replace(edited.senses[0], label="vulgar", fields={"Status": "new"}, ids=["a", "b"])
+    entries = [bank, written, edited, replace(edited, senses=[labelled])]
+    glossator.export_entries(entries, tmp_path / "out.xml")
+    schema = etree.RelaxNG(file=str(data / "TEILex0.rng"))
+    assert schema.validate(etree.parse(tmp_path / "out.xml")), schema.error_log
+
+
+def test_an_inflected_headword_is_drafted_as_its_lemma(drafter):
+    entry = drafter.entry("banks")
+    assert (entry.word, [sense.in_dictionary for sense in entry.senses]) == ("bank", [True, True])
+
+
+def test_no_two_senses_share_a_gloss(drafter):
+    glosses = [sense.definition for sense in drafter.entry("bank", senses=6).senses]
+    assert (len(glosses), sorted(filter(None, glosses))) == (6, sorted([SHORE, LENDER]))
 
 
 def test_every_export_keeps_users_text_as_text(drafter, bank, tmp_path):

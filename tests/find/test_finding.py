@@ -5,6 +5,7 @@ import pytest
 from conftest import TOPICS, refused, write_lines
 
 import glossator
+from glossator.dictionary.offence import offensive_label
 
 
 def words(found):
@@ -84,8 +85,42 @@ def test_a_probe_tells_vectors_that_encode_the_gloss_from_noise(command, tmp_pat
     refused(command(*probe, *dictionary), "exists")
 
 
+@pytest.mark.parametrize(("prefix", "found"), [("mother-", ["mother-ship"]), ("M ", ["m boat"])])
+def test_a_prefix_is_taken_as_typed(toy, tmp_path, prefix, found):
+    rows = "".join(f"{word},a boat\n" for word in ("mother", "mother-ship", "m boat", "mud"))
+    (tmp_path / "d.csv").write_text(f"word,gloss\n{rows}")
+    finder = glossator.Finder(vectors=toy / "vectors", dictionary=tmp_path / "d.csv")
+    assert words(finder.find("a boat", prefix=prefix)) == found
+
+
+def test_synonyms_are_one_answer(toy, tmp_path):
+    (tmp_path / "d.csv").write_text("word,gloss,id\nskiff; punt,a reed boat,b1\n")
+    finder = glossator.Finder(vectors=toy / "vectors", dictionary=tmp_path / "d.csv")
+    (best,) = [word for word in finder.find("a reed boat").words if word.gloss]
+    assert ({best.word, *best.synonyms} >= {"skiff", "punt"}, best.id) == (True, "b1")
+
+
+@pytest.mark.parametrize(
+    ("gloss", "note", "label"),
+    [
+        ("(slang, offensive) a person", "", "offensive"),
+        ("a derogatory term for a clerk", "", "derogatory"),
+        ("despect. persona torpe", "", "despect"),
+        ("a clerk", "dated; Pejorative", "pejorative"),
+        ("a clerk", "vulgar slang", "vulgar"),
+        ("offensive to the nose", "", ""),
+        ("an attack on a network", "offensive security", ""),
+        ("(Volga) a barge", "", ""),
+    ],
+)
+def test_only_a_label_marks_a_sense_as_offensive(gloss, note, label):
+    assert offensive_label(gloss, [note]) == label
+
+
 def test_an_offensive_sense_lifts_its_word_only_when_asked_for(toy, tmp_path):
     (tmp_path / "d.csv").write_text("word,gloss\nzork,(offensive) a reed boat\n")
     finder = glossator.Finder(vectors=toy / "vectors", dictionary=tmp_path / "d.csv")
     assert words(finder.find("a reed boat", prefix="z")) == []
     assert words(finder.find("an insult for a reed boat", prefix="z")) == ["zork"]
+    assert finder.find("a reed boat", offensive=True).words[0].label == "offensive"
+    assert words(finder.find("a reed boat", top=100))[-1] == "zork"

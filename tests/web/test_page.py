@@ -1,5 +1,6 @@
 """The page, in a real browser."""
 
+import re
 import shutil
 
 import pytest
@@ -17,9 +18,12 @@ def site(toy, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     (folder / "<i>.txt").write_text("\n".join(toy_sentences()), encoding="utf-8")
     words = TOPICS["money"].split()
+    older = (line for line in toy_sentences(300) if not any(word in line for word in words))
+    (folder / "old.txt").write_text("\n".join(older), encoding="utf-8")
     more = "".join(f"{word},noun,thing {n}\n" for word in words for n in range(5))
     (folder / "d.csv").write_text(f"{GLOSSARY}{more}flute,noun,a song {MARKUP}\n")
     options = "--vectors", toy / "vectors", "--probe", toy / "vectors", "--edits", folder / "edits"
+    options += "--corpus", folder / "old.txt"
     with (
         serving(
             *options, "--corpus", folder / "<i>.txt", "--dictionary", folder / "d.csv"
@@ -147,7 +151,7 @@ def test_finding_a_word_and_an_error(page):
     retype(shown.get_by_label("Description"), "a song")
     retype(shown.get_by_label("Starts with"), "fl")
     page.keyboard.press("Enter")
-    expect(shown.get_by_role("listitem")).to_contain_text([f"flutea song {MARKUP}"])
+    expect(shown.get_by_role("listitem")).to_contain_text([f"flutea song {MARKUP} · flute."])
     expect(shown.get_by_role("alert")).to_be_hidden()
 
 
@@ -157,7 +161,7 @@ def test_an_entry_is_regrouped_reworded_merged_and_exported(page):
     page.keyboard.press("Enter")
     expect(shown.locator(".sense")).to_have_count(2)
     shown.get_by_label("Map of the uses").press("ArrowRight")
-    expect(shown.locator("figcaption")).to_contain_text("<i>.txt")
+    expect(shown.locator("figcaption")).to_contain_text(re.compile("<i>.txt|old.txt"))
     retype(shown.get_by_label("Senses"), "3")
     page.keyboard.press("Enter")
     expect(shown.locator(".sense")).to_have_count(3)
@@ -168,12 +172,114 @@ def test_an_entry_is_regrouped_reworded_merged_and_exported(page):
     shown.get_by_role("button", name="Merge ticked").click()
     expect(shown.locator(".sense")).to_have_count(2)
     page.reload()
-    shown.get_by_role("button", name="bank", exact=True).click()
+    expect(shown.get_by_role("link", name="bank", exact=True)).to_be_visible()
     expect(shown.locator(".sense", has_text="saved").get_by_role("textbox")).to_have_value(MARKUP)
     with page.expect_download() as download:
         shown.locator(".result").get_by_role("link", name="TEI Lex-0").click()
     assert download.value.suggested_filename == "bank.xml"
     assert "<def>&lt;img src=x" in download.value.path().read_text(encoding="utf-8")
+
+
+def opened(page, word):
+    shown = view(page, "Entry")
+    retype(shown.get_by_label("Headword"), word)
+    page.keyboard.press("Enter")
+    expect(shown.locator(".headword")).to_have_text(word)
+    return shown, shown.get_by_label("Definition of sense 1")
+
+
+def test_the_first_click_on_export_all_brings_what_was_just_typed(page):
+    shown, box = opened(page, "harp")
+    retype(box, "strings in a frame")
+    with page.expect_download() as download:
+        shown.locator(".all").get_by_role("link", name="CSV").click(delay=400)
+    assert "strings in a frame" in download.value.path().read_text(encoding="utf-8")
+
+
+def test_the_headword_survives_a_reload_and_back(page):
+    opened(page, "tune")
+    shown, _ = opened(page, "chord")
+    page.reload()
+    expect(shown.locator(".headword")).to_have_text("chord")
+    page.go_back()
+    expect(shown.locator(".headword")).to_have_text("tune")
+
+
+def test_text_is_kept_while_the_server_is_down(page):
+    shown, box = opened(page, "choir")
+    page.route("**/api/entry/reword", lambda route: route.abort(), times=1)
+    retype(box, "many singers")
+    page.keyboard.press("Enter")
+    expect(shown.get_by_role("alert")).to_contain_text("does not answer")
+    page.reload()
+    expect(box).to_have_value("many singers")
+    shown.get_by_role("button", name="Save").click()
+    expect(shown.locator(".state").first).to_have_text("saved")
+
+
+def test_text_is_kept_when_another_tab_saved_first(page):
+    shown, box = opened(page, "melody")
+    edit = {"word": "melody", "revision": 0, "sense": 1, "definition": "theirs"}
+    assert page.request.post(page.url.split("#")[0] + "api/entry/reword", data=edit).ok
+    retype(box, "mine")
+    page.keyboard.press("Enter")
+    expect(shown.get_by_role("alert")).to_contain_text("changed elsewhere")
+    expect(box).to_have_value("mine")
+    expect(shown).to_contain_text("The saved wording is: theirs")
+    box.press("Enter")
+    expect(shown.locator(".state").first).to_have_text("saved")
+    shown.get_by_role("button", name="Undo").click()
+    expect(box).to_have_value("theirs")
+
+
+def test_use_asks_before_it_replaces_a_wording(page):
+    shown, box = opened(page, "drum")
+    retype(box, "my own")
+    card = shown.locator(".sense").first
+    card.get_by_text("Candidate glosses").click()
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    card.get_by_role("button", name="Use").first.click()
+    expect(box).to_have_value("my own")
+    gloss = card.locator(".gloss").first.inner_text()
+    page.once("dialog", lambda dialog: dialog.accept())
+    card.get_by_role("button", name="Use").first.click()
+    expect(box).to_have_value(gloss)
+
+
+def test_senses_are_added_filled_split_and_deleted_and_a_double_click_is_one(page):
+    shown, _ = opened(page, "ferry")
+    senses, count = shown.locator(".sense"), shown.locator(".sense").count()
+    shown.get_by_role("button", name="Add a sense").dblclick()
+    expect(senses).to_have_count(count + 1)
+    senses.first.get_by_text("Uses (").click()
+    for at in range(2):
+        senses.first.locator(".uses input").nth(at).check()
+    senses.first.get_by_label("Sense to move them to").select_option(index=count - 1)
+    shown.get_by_role("button", name="Move ticked to").click()
+    expect(senses.last).to_contain_text("Uses (2)")
+    shown.get_by_label(f"Split sense {count + 1}").dblclick()
+    expect(senses).to_have_count(count + 2)
+    shown.get_by_label(f"Delete sense {count + 2}").click()
+    expect(shown).to_contain_text("Uses of deleted senses (1)")
+    shown.get_by_role("button", name="Undo").click()
+    expect(senses).to_have_count(count + 2)
+    shown.get_by_role("button", name="Redo").click()
+    expect(senses).to_have_count(count + 1)
+    expect(shown.get_by_role("alert")).to_be_hidden()
+
+
+def test_gaps_and_change_lead_into_an_entry(page):
+    shown = view(page, "Gaps")
+    shown.get_by_role("button", name="Search").click()
+    shown.get_by_role("link", name="river", exact=True).click()
+    expect(page.locator("[data-view=entry] .headword")).to_have_text("river")
+    shown = view(page, "Change")
+    retype(shown.get_by_role("textbox"), "song, bank")
+    page.keyboard.press("Enter")
+    expect(shown.locator(".headword")).to_have_text(["bank", "song"])
+    expect(shown.locator(".shift").first).to_contain_text("→")
+    shown.get_by_role("link", name="bank").click()
+    expect(page.locator("[data-view=entry] .headword")).to_have_text("bank")
 
 
 def test_a_probe_runs_and_shows_its_report(page):

@@ -1,8 +1,10 @@
 import json
 import mimetypes
+import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from pathlib import Path
 
 import httpx
 import pytest
@@ -164,3 +166,63 @@ def test_a_dictionary_that_changes_on_disk_is_read_again(toy, tmp_path):
     assert glosses() == {"a river"}
     path.write_text("word,gloss\nbank,the river\n")
     assert glosses() == {"the river"}
+
+
+@pytest.fixture
+def bench(toy, glossary, tmp_path):
+    """Starts a server on one folder of edits, as often as it is called."""
+    corpus = shutil.copy(toy / "corpus.txt", tmp_path)
+    options = {"vectors": toy / "vectors", "dictionary": [glossary], "edits": tmp_path / "edits"}
+    return lambda: TestClient(
+        application(Workbench(corpus=[Path(corpus)], **options)), "http://localhost/api"
+    )
+
+
+def edit(api, action, word, **details):
+    revision = api.get("entry", params={"word": word}).json()["revision"]
+    return api.post(f"entry/{action}", json={"word": word, "revision": revision, **details}).json()
+
+
+def first_wording(revised):
+    return revised["entry"]["senses"][0]["definition"]
+
+
+def test_undo_redo_and_history_survive_a_restart(bench):
+    api = bench()
+    drafted = first_wording(api.get("entry?word=bank").json())
+    for text in ("one", "two"):
+        edit(api, "reword", "bank", sense=1, definition=text)
+    assert first_wording(edit(bench(), "undo", "bank")) == "one"
+    assert first_wording(edit(bench(), "undo", "bank")) == drafted
+    assert "nothing to undo" in edit(api, "undo", "bank")["error"]
+    assert first_wording(edit(bench(), "redo", "bank")) == "one"
+    edit(api, "reword", "bank", sense=1, definition="three")
+    assert "nothing to redo" in edit(api, "redo", "bank")["error"]
+    assert first_wording(edit(bench(), "restore", "bank", to=2)) == "two"
+
+
+def test_a_capital_makes_another_entry_and_a_damaged_file_hides_no_other(bench, tmp_path):
+    api = bench()
+    edit(api, "reword", "harp", sense=1, definition="lost")
+    (damaged,) = (tmp_path / "edits").glob("entry-*.json")
+    damaged.write_text("{")
+    for word in ("bank", "Bank"):
+        edit(api, "reword", word, sense=1, definition=f"of {word}")
+    api = bench()
+    assert api.get("entries").json() == ["Bank", "bank"]
+    assert damaged.name in api.get("entries/damaged").json()[0]
+    assert all(f"of {word}" in api.get("export?format=md").text for word in ("bank", "Bank"))
+    assert (api.get("entry?word=harp").status_code, damaged.read_text()) == (400, "{")
+
+
+def test_an_edit_of_a_sense_that_is_no_longer_that_one_is_refused(bench):
+    found = edit(bench(), "reword", "bank", sense=1, key="another", definition="x")
+    assert "changed elsewhere" in found["error"]
+
+
+def test_a_corpus_that_grows_is_read_again(bench, tmp_path):
+    api = bench()
+    assert api.get("entry?word=coracle").status_code == 400
+    with (tmp_path / "corpus.txt").open("a") as file:
+        file.write("\nThe coracle of reed.")
+    assert first_wording(api.get("entry?word=coracle").json()) == "a boat of reed"

@@ -83,7 +83,8 @@ def entry(
 
 
 def _show_entry(draft: "DraftEntry") -> None:
-    from glossator.entry.exports import DRAFT, NEW_SENSE, apart_of, words_of
+    from glossator.entry.draft import DRAFT
+    from glossator.entry.exports import NEW_SENSE, apart_of, words_of
 
     lines: list[object] = [f"{draft.word}: {draft.sampled:,} of {draft.sentences:,} sentences"]
     for sense in draft.senses:

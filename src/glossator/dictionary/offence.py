@@ -9,8 +9,8 @@ from glossator.text.function_words import word_set
 
 _LABEL = regex.compile(
     r"""\b(?:(?:ethnic\ |racial\ |religious\ )?slurs?|offensive(?:ly)?|derog\w*|disparag\w+
-    |pe[jy]orat\w+|pej\b|obscen\w+|vulg\w*|insulting|taboo|racist|sexist|contemptuous(?:ly)?
-    |despect\w*|malsonante|ofensiv\w+|péj\w*|injur(?:ieux|e)|grossier|spreg\w*|volg\w*|offensivo
+    |pe[jy]orat\w+|pej\b|obscen\w+|vulg(?:ar|aire|arism)?|insulting|taboo|racist|sexist|contemptuous(?:ly)?
+    |despect\w*|malsonante|ofensiv\w+|péj\w*|injur(?:ieux|e)|grossier|spreg\w*|volg(?:are)?|offensivo
     |бран\w*|груб\w*|оскорб\w*|вульг\w*|уничиж\w*|презр\w*|обсц\w*)\b""",
     regex.IGNORECASE | regex.VERBOSE,
 )
@@ -33,15 +33,21 @@ _UNMARKED = word_set("""
     bimbo bitch broad coon cripple cunt half-breed homo mongoloid mulatto negress negro negroid
     octoroon quadroon retard shirtlifter skirt slut sodomite spastic squaw trollop wench whore
 """)
-_LONGEST_FIELD = 80
 _ASKS = regex.compile(
     r"\b(insults?|swear\w*|curse word|rude (word|name|term)|profan\w+)\b", regex.I
 )
 
 
+def _last_word(item: str) -> str:
+    return regex.sub(r"(?i) (slang|term|word|language|use)$", "", item).rpartition(" ")[2]
+
+
 def offensive_label(gloss: str, fields: Iterable[str] = ()) -> str:
     """Empty if there is none. A gloss that only speaks of offence, as `rude`'s does, has none."""
-    for text in (*(f for f in fields if len(f) < _LONGEST_FIELD), *_ASIDES.findall(gloss)):
+    items = (item.strip(" .()[]") for field in fields for item in regex.split("[,;/|]", field))
+    # An item of a column must end in the label, so that `offensive security` is none.
+    labels = [own for own in items if own.count(" ") < 3 and _LABEL.search(_last_word(own))]
+    for text in (*labels, *_ASIDES.findall(gloss)):
         if found := _LABEL.search(text):
             return found[0].lower()
     found = _SAID_OF_THE_WORD.search(gloss)
@@ -61,7 +67,8 @@ def usage_field(labels: Iterable[str]) -> dict[str, str]:
 
 def label_of(sense: Sense) -> str:
     unmarked = sense.related[:1] == ("person",) and sense.word.lower() in _UNMARKED
-    return offensive_label(sense.gloss, (v for _, v in sense.fields)) or "may offend" * unmarked
+    fields = (value for name, value in sense.fields if "collocates" not in name)
+    return offensive_label(sense.gloss, fields) or "may offend" * unmarked
 
 
 def asks_for_offence(description: str) -> bool:

@@ -11,7 +11,7 @@ from glossator.corpus.concordance import Concordance
 from glossator.dictionary.offence import label_of
 from glossator.dictionary.types import Candidate, Sense
 from glossator.entry import illustration
-from glossator.entry.draft import CitedUse, DraftEntry, DraftSense, ListedSense
+from glossator.entry.draft import DRAFT, CitedUse, DraftEntry, DraftSense, ListedSense
 from glossator.entry.sampling import Read, Sampler, cited
 from glossator.entry.sorting import Group, Sorted
 from glossator.senses import grouping
@@ -110,7 +110,7 @@ class Describer:
                 key=fresh_key(own.uses[0].spot, found)
                 if not name or any(s.key == name for s in found)
                 else name,
-                draft=bool(best and best.origin == "generated"),
+                draft=bool(best and (best.origin == "generated" or DRAFT in best.fields.values())),
                 label=best.label if best else "",
                 similar=[] if group.senses else self.similar(uses),
             )

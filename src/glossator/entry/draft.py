@@ -6,6 +6,8 @@ from typing import Literal
 from glossator.senses.choosing import Gloss
 from glossator.text.target import Use
 
+DRAFT = "machine-written draft"
+
 
 @dataclass(frozen=True)
 class CitedUse:

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from glossator.entry.draft import CitedUse, Collocate, DraftEntry, DraftSense
+from glossator.entry.draft import DRAFT, CitedUse, Collocate, DraftEntry, DraftSense
 from glossator.errors import GlossatorError
 from glossator.files import writing
 from glossator.files.opening import PathLike
 from glossator.files.tables import table_bytes
 
 Entries = Sequence[DraftEntry]
-NEW_SENSE, DRAFT = "not in the dictionary", "machine-written draft"
+NEW_SENSE = "not in the dictionary"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>&~|#$!@]|^[-+=]|(?<=\d)[.)](?= )|:(?=//)|(?<=www)\.")
 

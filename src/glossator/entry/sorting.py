@@ -16,8 +16,10 @@ from glossator.senses.search import Search
 from glossator.senses.static import softmax
 from glossator.vectors.space import unit
 
-# Two groups are one sense above this likeness: with a sense encoder, and with vectors alone.
-_SAME, _SAME_STATIC = 0.85, 0.33
+# Two groups are one sense above this likeness: by an encoder, with vectors too, or by those.
+_SAME_ALONE, _SAME_WITH_VECTORS, _SAME_STATIC = 0.9, 0.85, 0.33
+# New senses are parted less finely, and a dictionary is slow to be told that it has none right.
+_NEW_SAME_SOONER, _NEARLY_ALL, _ALL_NEW_ABOVE = 0.06, 0.8, 0.08
 # What static vectors add beside a sense encoder: to a use's row, and to a sense's score.
 _STATIC_ROW, _STATIC_FIT = 0.8, 4.0
 # A use's scores lean on its nearest neighbours', and away from what all the word's uses share.
@@ -57,7 +59,8 @@ class Sorter:
         self._static_rows = UseVectors(models.static, background) if models.has_vectors else None
         self._is_static, self._weights = self.encoder is self.static, self.encoder.weights
         self._novelty = Novelty(search, self._static_rows)
-        self.same = _SAME_STATIC if self._is_static else _SAME
+        usual = _SAME_WITH_VECTORS if self._static_rows else _SAME_ALONE
+        self.same = _SAME_STATIC if self._is_static else usual
 
     def vectors(self, reads: Sequence[Read]) -> np.ndarray:
         parts = [] if self._is_static else [np.stack([read.vector for read in reads])]
@@ -93,17 +96,14 @@ class Sorter:
             return Sorted(groups, vectors, np.zeros((len(reads), 0)), np.zeros((len(reads), 0)))
         fits = np.stack([read.vector for read in reads]) @ self.encoder.senses(senses).T
         alone, scores = self._scores(reads, senses, fits, vectors)
-        for group in groups:
-            group.newness = self._novelty.of(
-                [reads[n] for n in group.rows], senses, fits[group.rows]
-            )
-        groups = [group for group in groups if group.newness > 0]
+        groups = self._new(groups, reads, senses, fits)
+        groups = self._merged(groups, vectors, None, self.same - _NEW_SAME_SOONER)
         rest = np.setdiff1d(every, [row for group in groups for row in group.rows])
         if len(rest):
             known = _assigned(rest, scores, softmax(alone), senses)
-            groups += self._merged(known, vectors, count and max(count - len(groups), 1))
+            groups += self._merged(known, vectors, count and max(count - len(groups), 1), self.same)
         if count:
-            groups = self._merged(groups, vectors, count)
+            groups = self._merged(groups, vectors, count, self.same)
         while count and len(groups) < min(count, len(reads)):
             taken = [sense for group in groups for sense in group.senses]
             widest = max(groups, key=lambda g: (len(g.rows) > 1, _spread(vectors[g.rows])))
@@ -111,20 +111,41 @@ class Sorter:
         groups.sort(key=lambda group: -len(group.rows))
         return Sorted(groups, vectors, fits, softmax(alone))
 
-    def _merged(self, groups: list[Group], vectors: np.ndarray, count: int | None) -> list[Group]:
+    def _new(
+        self,
+        clusters: list[Group],
+        reads: Sequence[Read],
+        senses: Sequence[Sense],
+        fits: np.ndarray,
+    ) -> list[Group]:
+        for own in clusters:
+            own.newness = self._novelty.of([reads[n] for n in own.rows], senses, fits[own.rows])
+        new = [own for own in clusters if own.newness > 0]
+        if sum(len(own.rows) for own in new) > _NEARLY_ALL * len(reads):
+            return [
+                own
+                for own in new
+                if own.newness > _ALL_NEW_ABOVE * len(own.rows) / (len(own.rows) + _CONTRAST_FROM)
+            ]
+        return new
+
+    @staticmethod
+    def _merged(
+        groups: list[Group], vectors: np.ndarray, count: int | None, same: float
+    ) -> list[Group]:
         """Likest first, and across parts of speech only where `count` demands it."""
         while len(groups) > (count or 1):
             rows, labels = _labels(groups)
             classes = np.array([g.senses[0].pos if g.senses else "" for g in groups])
             alike = grouping.likeness(vectors[rows], labels) - 2 * (classes[:, None] != classes)
             np.fill_diagonal(alike, -np.inf)
-            if not count and alike.max() < self.same:
+            if not count and alike.max() < same:
                 break
             pair = np.unravel_index(alike.argmax(), alike.shape)
             kept, other = sorted(map(int, pair), key=lambda at: -len(groups[at].rows))
             one, two = groups[kept], groups[other]
             joined = np.concatenate([one.rows, two.rows]), one.senses + two.senses
-            groups[kept] = Group(*joined, one.new and two.new)
+            groups[kept] = Group(*joined, one.new and two.new, max(one.newness, two.newness))
             del groups[other]
         return groups
 

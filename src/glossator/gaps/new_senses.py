@@ -1,5 +1,6 @@
 """Known words that a corpus uses in a sense that the dictionary lacks."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,12 +9,14 @@ from itertools import islice
 import numpy as np
 import regex
 
+from glossator.dictionary.lookup import candidates_for
 from glossator.entry.describing import Unnamed, in_order
 from glossator.entry.drafter import Drafter
 from glossator.gaps.plain import is_plain
 from glossator.progress import Progress
 from glossator.tag.tagger import Tagger
 from glossator.text.keys import key_of
+from glossator.text.target import Use
 from glossator.text.tokens import tokenize
 
 _SENTENCES_AT_ONCE, _USES, _SUSPECTS_EACH, _FEWEST_SUSPECTS = 200, 40, 5, 100
@@ -31,7 +34,7 @@ class NewSense:
 
     @property
     def score(self) -> float:
-        return self.sense.group.newness
+        return self.sense.group.newness * math.log1p(self.count)
 
 
 def _fits(drafter: Drafter, sample: int, progress: Progress) -> dict[str, list[float]]:
@@ -42,9 +45,10 @@ def _fits(drafter: Drafter, sample: int, progress: Progress) -> dict[str, list[f
         progress("Reading sentences", start, len(sentences))
         some = sentences[start : start + _SENTENCES_AT_ONCE]
         for word in (word for own in tagger.words_of([(s, s) for s in some]) for word in own):
-            # An inflected verb or adjective that fits badly is most often a word of its own.
-            is_lemma = word.text == word.lemma or word.pos == "noun" or not drafter.models.bundled
-            if is_lemma and word.text.islower() and word.lemma.islower() and len(word.lemma) > 2:
+            is_word = word.text.islower() and word.lemma.islower() and word.lemma.isalpha()
+            # Adverbs all fit badly, and so does a noun such as `uprising` if taken for a verb.
+            doubtful = word.pos == "adverb" or (word.pos == "verb" and word.text.endswith("ing"))
+            if is_word and len(word.lemma) > 2 and not doubtful:
                 found[key_of(word.lemma)].append(word.fit - _FOR_NOUNS * (word.pos == "noun"))
     return found
 
@@ -60,6 +64,14 @@ def _suspects(fits: dict[str, list[float]], least: int) -> list[str]:
     return sorted(worse, key=lambda w: (worse[w] - usual).sum() / (len(worse[w]) + _PRIOR_USES))
 
 
+def _is_a_form(word: str, drafter: Drafter) -> bool:
+    """`attended` fits its own senses badly, because it is mostly a form of `attend`."""
+    assert drafter.dictionary
+    found = candidates_for(Use("", word, ""), drafter.dictionary, drafter.models.language)
+    own = sum(c.sense.weight for c in found if not c.inflected)
+    return drafter.models.language == "en" and sum(c.sense.weight for c in found) > 2 * own
+
+
 def _is_free(sense: Unnamed, drafter: Drafter) -> bool:
     """Not so if it is mostly part of a name or a compound, or set in one phrase."""
     uses = [use.use("") for use in sense.uses]
@@ -73,6 +85,7 @@ def new_senses(
 ) -> Iterator[NewSense]:
     """The likeliest suspects are sorted as an entry is, on uses of their own."""
     suspects = _suspects(_fits(drafter, sample, progress), least)
+    suspects = [word for word in suspects if not _is_a_form(word, drafter)]
     suspects = list(islice(suspects, max(_SUSPECTS_EACH * most, _FEWEST_SUSPECTS)))
     for number, word in enumerate(suspects):
         progress("Looking closer", number, len(suspects))

@@ -1,12 +1,10 @@
 """A quick look at every common word of two corpora, for those whose uses have moved."""
 
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from glossator.errors import GlossatorWarning
 from glossator.progress import Progress
 from glossator.senses.models import Models
 from glossator.text.function_words import function_words
@@ -51,8 +49,7 @@ def drifting_words(
                 if w in rows
             ]
             if found:
-                with warnings.catch_warnings(action="ignore", category=GlossatorWarning):
-                    vectors = unit(models.encoder.uses([use for _, use in found]))
+                vectors = unit(models.encoder.uses([use for _, use in found]))
                 sums = sums or [np.zeros((len(common), vectors.shape[1])) for _ in corpora]
                 np.add.at(sums[side], [row for row, _ in found], vectors)
     sizes = np.array([[own[word] for word in common] for own in counts])

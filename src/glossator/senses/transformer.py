@@ -14,10 +14,8 @@ import numpy as np
 import onnxruntime
 
 from glossator.dictionary.types import Sense
-from glossator.errors import warn
 from glossator.files import store
 from glossator.files.cache import Memo, cache_folder, stamps
-from glossator.senses.encoder import HIDDEN
 from glossator.senses.pieces import WINDOW, Pieced, Pieces, texts_of
 from glossator.text.target import Use
 
@@ -86,10 +84,11 @@ class TransformerEncoder:
 
     def uses(self, uses: Sequence[Use]) -> np.ndarray:
         readings = [self._pieces.of_use(use) for use in uses]
-        for use, reading in zip(uses, readings, strict=True):
-            if len(reading.pieces) == WINDOW + 2 and HIDDEN not in use.sentence:
-                warn(f"'{use.target[:40]}' is read with only the nearest {WINDOW} word pieces.")
         return self._read("uses", readings, 2 * self.details.width)
+
+    def is_cut(self, use: Use) -> bool:
+        """Whether it is read with only the nearest WINDOW pieces."""
+        return len(self._pieces.of_use(use).pieces) == WINDOW + 2
 
     def senses(self, senses: Sequence[Sense]) -> np.ndarray:
         """A dictionary's are encoded when first asked for, and then kept on disk."""

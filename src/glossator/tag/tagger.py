@@ -1,7 +1,6 @@
 """Gives each word and phrase of a text its sense, a batch of sentences at a time."""
 
 import gc
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from typing import Any
 from glossator.dictionary.headings import Columns
 from glossator.dictionary.sources import DictionaryLike
 from glossator.dictionary.types import Reading
-from glossator.errors import GlossatorError, GlossatorWarning, warn
+from glossator.errors import GlossatorError, warn
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
 from glossator.senses.choosing import UNSURE_BELOW, choose
@@ -149,10 +148,8 @@ class Tagger:
         plans = [Units(text, self.dictionary, language) for text, _ in sentences]
         asked = [question for plan in plans for question in plan.questions.values()]
         uses, candidates = [use for use, _ in asked], [own for _, own in asked]
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".* is read with only", GlossatorWarning)
-            choices = filter(None, choose(self.models.encoder, uses, candidates, self._menus))
-            settled = [plan.settle(islice(choices, len(plan.questions))) for plan in plans]
+        choices = filter(None, choose(self.models.encoder, uses, candidates, self._menus))
+        settled = [plan.settle(islice(choices, len(plan.questions))) for plan in plans]
         return [
             [_word(written, span, answer) for span, answer in units]
             for (_, written), units in zip(sentences, settled, strict=True)

@@ -1,0 +1,146 @@
+"""Writers other than CAMF: a stand-in server on this machine, and a real small model."""
+
+import json
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from conftest import refused
+
+import glossator
+from glossator.senses.prompted import tidied
+
+KEY, SENTENCE = "sk-made-up-123", "She rowed her *zorble* across the lake"
+
+
+def completion(content, **more):
+    return 200, {"choices": [{"message": {"content": content, **more}}]}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def answer(self, status, body):
+        self.send_response(status)
+        self.send_header("Location", "/elsewhere")
+        self.end_headers()
+        self.wfile.write(json.dumps(body).encode())
+
+    def do_GET(self):
+        self.server.asked.append((self.path, None, None))
+        self.answer(200, {"data": [{"id": name} for name in self.server.models]})
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.asked.append((self.path, self.headers["Authorization"], body))
+        time.sleep(self.server.delay)
+        self.answer(*self.server.reply)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("GLOSSATOR_WRITER_KEY", KEY + "\n")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as own:
+        own.asked, own.models, own.delay = [], ["tiny"], 0
+        own.reply, own.url = completion("A small boat."), f"http://127.0.0.1:{own.server_port}"
+        threading.Thread(target=own.serve_forever, args=[0.01], daemon=True).start()
+        yield own
+        own.shutdown()
+
+
+@pytest.mark.parametrize("ending", ["", "/", "/v1", "/v1/chat/completions", "/v1#tiny"])
+def test_a_server_writes_the_gloss(command, server, ending):
+    outcome = command("define", SENTENCE, "--writer", server.url + ending, "--json")
+    gloss = outcome.json["glosses"][0]
+    assert (gloss["text"], gloss["origin"], gloss["id"]) == ("a small boat", "generated", None)
+    path, key, body = server.asked[-1]
+    assert (path, key, body["model"]) == ("/v1/chat/completions", f"Bearer {KEY}", "tiny")
+    assert "across the lake" in body["messages"][-1]["content"]
+    assert KEY not in outcome.out + outcome.err
+
+
+def test_nothing_is_sent_for_a_word_whose_sense_is_listed(server, glossary):
+    definer = glossator.Definer(dictionary=glossary, writer=server.url)
+    assert definer.define("The *bank* gave me a loan").glosses[0].id
+    assert server.asked == []
+
+
+def test_a_local_server_is_never_reached_through_a_proxy(server, monkeypatch):
+    monkeypatch.setenv("http_proxy", server.url)  # a proxy is sent the whole URL
+    monkeypatch.setenv("no_proxy", "")
+    glossator.Definer(writer=server.url).define(SENTENCE)
+    assert server.asked[-1][0] == "/v1/chat/completions"
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"),
+    [
+        (completion(""), "empty reply"),
+        (completion("<think>so long that it never ends"), "empty reply"),
+        ((200, {"choices": []}), "empty reply"),
+        (completion(None, refusal="no"), "refused"),
+        (completion("I'm sorry, but I can't help with that."), "refused"),
+        (completion("I cannot define it."), "refused"),
+        ((401, {"error": f"Wrong key {KEY}"}), "Check GLOSSATOR_WRITER_KEY"),
+        ((500, {"error": f"{KEY} broke"}), "answered 500"),
+        ((302, {}), "answered 302"),
+        ((200, "hello"), "OpenAI-compatible"),
+    ],
+)
+def test_a_bad_reply_gets_a_clear_error_without_the_key(command, server, reply, message):
+    server.reply = reply
+    refused(outcome := command("define", SENTENCE, "--writer", server.url), message)
+    assert KEY not in outcome.err and "/elsewhere" not in [path for path, *_ in server.asked]
+
+
+def test_a_slow_or_stopped_or_ambiguous_server_is_named(command, server, monkeypatch):
+    define = "define", SENTENCE, "--writer"
+    server.models = ["a", "b"]
+    refused(command(*define, server.url), f"{server.url}/v1#a")
+    monkeypatch.setenv("GLOSSATOR_WRITER_TIMEOUT", "0.1")
+    server.delay = 0.5
+    refused(command(*define, f"{server.url}#a"), "timed out after 0.1 seconds")
+    outcome = command(*define, server.url.replace("//", "//me:secret@"))
+    refused(outcome, "Keep keys")
+    assert "secret" not in outcome.err
+    server.shutdown()
+    server.server_close()
+    refused(command(*define, server.url), "cannot be reached")
+
+
+def test_an_entry_takes_its_draft_from_the_writer_and_outlives_a_refusal(server, tmp_path):
+    (tmp_path / "c.txt").write_text(SENTENCE.replace("*", ""))
+    drafter = glossator.Drafter(tmp_path, writer=server.url)
+    (sense,) = drafter.entry("zorble").senses
+    assert (sense.definition, sense.draft) == ("a small boat", True)
+    server.reply = completion("(offensive) a fool")
+    assert drafter.entry("zorble").senses[0].definition == ""
+    server.reply = completion("")
+    with pytest.warns(glossator.GlossatorWarning, match="empty reply"):
+        assert drafter.entry("zorble").senses[0].definition == ""
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        'The word "zorble" means a small boat. It is rowed.',
+        "Here is a definition:\n\n**Zorble** (noun): A small boat",
+        "<think>Hm.\nA boat?</think>\nA zorble is a small boat.",
+        "Definition: a small boat\x1b",
+    ],
+)
+def test_a_reply_is_cut_to_its_definition(reply):
+    assert tidied(reply, "zorble") == "a small boat"
+
+
+@pytest.mark.parametrize("name", ["google/flan-t5-small", "HuggingFaceTB/SmolLM2-135M-Instruct"])
+def test_a_real_model_writes_a_gloss(data, name):
+    (best, *_) = glossator.Definer(writer=name).define("We flew a *kite* on the beach").glosses
+    assert (best.source, best.origin) == (name, "generated")
+    assert len(best.text.split()) > 1
+
+
+def test_a_model_that_is_not_there_is_named(command, tmp_path):
+    refused(command("define", SENTENCE, "--writer", tmp_path), "could not be loaded")
