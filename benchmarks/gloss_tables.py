@@ -3,6 +3,7 @@
 Usage, with GLOSSATOR_DATA set:
   python benchmarks/gloss_tables.py english WORK    our default and the paper's recipe, on test
   python benchmarks/gloss_tables.py ablation WORK   one change at a time, on dev
+  python benchmarks/gloss_tables.py encoder WORK    with and without an encoder's vectors, on test
   python benchmarks/gloss_tables.py languages WORK  four more languages and an ensemble, on test
 A number after `english WORK` cuts the paper's recipe to that many epochs.
 English uses the bundled model's vectors, which come from a corpus alone.
@@ -50,8 +51,8 @@ def trained(name, language="en", vectors=BUNDLED_MODEL, **settings):
     return model
 
 
-def written(model, references, beam=None):
-    path = model.with_name(f"{model.name}{'-beam' if beam else ''}.jsonl")
+def written(model, references, beam=None, name=None):
+    path = model.with_name(f"{name or model.name}{'-beam' if beam else ''}.jsonl")
     if not path.exists():
         glossator.generate(references, path, model=model, beam=beam)
     return path
@@ -93,6 +94,14 @@ def ablation():
         report(glosses, dev, against=None if name == "all" else WORK / "all.jsonl")
 
 
+def encoder():
+    """The bundled encoder has seen these words' examples, so its untrained base stands in."""
+    test, base = split("en", "test"), "sentence-transformers/all-MiniLM-L6-v2"
+    without = written(trained("all", **SMALL), test, name="all-test")
+    model = trained("with-encoder", **SMALL, encoder=base)
+    report(written(model, test), test, against=without, controls=split("en", "train"), model=model)
+
+
 def report_accents(predictions, language):
     """A word is misaccented if the training glosses have its letters, but only with other marks."""
 
@@ -128,5 +137,5 @@ def languages():
 
 logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
 WORK.mkdir(parents=True, exist_ok=True)
-table = {"english": english, "ablation": ablation, "languages": languages}[sys.argv[1]]
+table = {own.__name__: own for own in (english, ablation, encoder, languages)}[sys.argv[1]]
 table(*map(int, sys.argv[3:]))

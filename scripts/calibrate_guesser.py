@@ -23,6 +23,7 @@ from glossator.senses import guessing, similar
 from glossator.senses.search import Filters
 from glossator.training.calibration import Case, fit_weights
 
+REMEMBERED = 120
 RARE_DESCRIPTIONS, WITH_NO_DICTIONARY, UNKNOWN_WORDS, MADE_UP = 250, 200, 600, "zarp"
 
 
@@ -42,7 +43,10 @@ def fitted(asked, usual):
 
 
 def descriptions():
-    """Everyday ones, and Wiktionary's glosses of WordNet's words that the guesser lacks."""
+    """Everyday ones, and Wiktionary's glosses of WordNet's words that the guesser lacks.
+
+    Some are WordNet's own glosses, half remembered.
+    """
     dev, alone = read_descriptions()[1], glossator.Finder(finder.models, dictionary="")
     rare = [
         (entry.word, shortened(entry.gloss))
@@ -50,7 +54,12 @@ def descriptions():
         if entry.word in graph.of_word and entry.word not in finder.search.rows
         if usable(entry) and not CROSS_REFERENCE.search(entry.gloss)
     ]
-    pairs = [(finder, pair) for pair in dev + chance.sample(rare, RARE_DESCRIPTIONS)]
+    lone = [own for own in graph.synsets.values() if len(own.words) == 1 and own.words[0].islower()]
+    remembered = [
+        (own.words[0], " ".join(w for w in shortened(own.gloss).split() if chance.random() < 0.8))
+        for own in chance.sample([own for own in lone if len(own.gloss.split()) > 4], REMEMBERED)
+    ]
+    pairs = [(finder, pair) for pair in dev + chance.sample(rare, RARE_DESCRIPTIONS) + remembered]
     pairs += [(alone, pair) for pair in chance.sample(dev, WITH_NO_DICTIONARY)]
     for own, (word, text) in pairs:
         yield own.evidence(text, Filters()), lambda sense, word=word: sense.word.lower() == word

@@ -30,6 +30,8 @@ USUAL_WEIGHTS = {
     "find.near": 10.0,  # how far the gloss's cosine with the description passes `_NEAR`
     "find.close": 10.0,
     "find.overlap": 3.0,  # the share of the description's words that the gloss has
+    "find.same": 2.0,  # that times the share of the gloss's words that the description has
+    "find.common": 0.0,  # the logarithm of the word's frequency
     "find.share": 0.2,
     "find.place": 0.3,
     "find.used": 0.0,  # the description holds the word
@@ -37,7 +39,8 @@ USUAL_WEIGHTS = {
     "find.name": -1.0,
     "find.glossary": 20.0,  # `near`, for a sense of a small dictionary
 }
-_NEAR, _CLOSE, _STEM, _FEWEST_WORDS, _LEADING = 0.35, 0.55, 5, 30, 5
+_NEAR, _CLOSE, _STEM, _FEWEST_WORDS = 0.35, 0.55, 5, 30
+_LEADING, _ASKED_FOR, _RARE = 5, 5.0, 1e-6
 
 
 @dataclass(frozen=True)
@@ -124,20 +127,24 @@ class Finder:
         listed = [sense for sense in senses if sense.gloss]
         table = unit(models.encoder.senses(listed)) if listed else np.zeros((0, len(asked)))
         fits = dict(zip(listed, (table @ asked).tolist(), strict=True))
-        words = set(tokenize(description)) - function_words(models.language)
+        grammar, vectors = function_words(models.language), models.static.vectors
+        words = set(tokenize(description)) - grammar
         used = words | {lemma for word in words for lemma, _ in english_readings(word)}
         stems = {word[:_STEM] for word in words}
 
         def row(sense: Sense) -> dict[str, float]:
             word, fit = normalise(sense.word), fits.get(sense, 0.0)
-            shared = stems & {own[:_STEM] for own in tokenize_often(sense.gloss)}
+            own = {token[:_STEM] for token in tokenize_often(sense.gloss) if token not in grammar}
+            overlap = len(stems & own) / (len(stems) + 1)
             return {
                 "find.guess": guesses.of(word),
                 "find.unguessed": word not in search.rows,
                 "find.listed": bool(sense.gloss),
                 "find.near": max(fit - _NEAR, 0),
                 "find.close": max(fit - _CLOSE, 0),
-                "find.overlap": len(shared) / (len(stems) + 1),
+                "find.overlap": overlap,
+                "find.same": overlap * len(stems & own) / max(len(own), 1),
+                "find.common": np.log(vectors.frequencies[vectors.find(word)] / _RARE),
                 "find.share": search.share(sense),
                 "find.place": -np.log(sense.place),
                 "find.used": set(tokenize_often(word)) <= used,
@@ -172,8 +179,9 @@ class Finder:
             return Found(description, [])
         scores = self.search.scores(list(evidence.values()), USUAL_WEIGHTS)
         scored = dict(zip(evidence, scores.tolist(), strict=True))
-        if offensive or asks_for_offence(description):
-            ranked = by_word(scored)
+        if (asked := asks_for_offence(description)) or offensive:
+            lifts = {sense: _ASKED_FOR * asked * bool(label_of(sense)) for sense in scored}
+            ranked = by_word({sense: score + lifts[sense] for sense, score in scored.items()})
         else:
             ranked = by_word({sense: s for sense, s in scored.items() if not label_of(sense)})
             if len(ranked) >= _LEADING:  # or else they would be among the first all the same

@@ -18,9 +18,9 @@ CASES = {
         ("Les *avocats* ont plaidé devant le juge.", "Je mange un *avocat* mûr dans la salade."),
     ),
     "it": (
-        "pesca",
-        ("frutto dolce dalla buccia vellutata", "attività di catturare i pesci"),
-        ("Ho mangiato una *pesca* matura e dolce.", "Le barche escono in mare per la *pesca*."),
+        "calcio",
+        ("elemento chimico presente nelle ossa", "sport di squadra giocato con un pallone"),
+        ("Il latte è ricco di *calcio*.", "I ragazzi giocano a *calcio* nello stadio."),
     ),
     "ru": (
         "ключ",

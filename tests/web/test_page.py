@@ -173,7 +173,9 @@ def test_an_entry_is_regrouped_reworded_merged_and_exported(page):
     expect(shown.locator(".sense")).to_have_count(2)
     page.reload()
     expect(shown.get_by_role("link", name="bank", exact=True)).to_be_visible()
-    expect(shown.locator(".sense", has_text="saved").get_by_role("textbox")).to_have_value(MARKUP)
+    expect(
+        shown.locator(".sense:has(.state:text-is('saved'))").get_by_role("textbox")
+    ).to_have_value(MARKUP)
     with page.expect_download() as download:
         shown.locator(".result").get_by_role("link", name="TEI Lex-0").click()
     assert download.value.suggested_filename == "bank.xml"

@@ -158,8 +158,9 @@ def test_a_dictionary_that_changes_on_disk_is_read_again(toy, tmp_path):
                 "words"
             ][0]["gloss"],
             *(
-                s["glosses"][0]["text"]
-                for s in api.get("entry?word=bank").json()["entry"]["senses"]
+                gloss["text"]
+                for sense in api.get("entry?word=bank").json()["entry"]["senses"]
+                for gloss in sense["glosses"]
             ),
         }
 

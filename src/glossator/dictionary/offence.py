@@ -28,10 +28,12 @@ _SAID_OF_THE_WORD = regex.compile(
 _FOUL = regex.compile(
     r"\b(\w*fuck\w*|cunts?|nigg(er|a)s?|faggots?|kikes?|sluts?|whores?|\w*shit(s|ty)?)\b", regex.I
 )
-# Slurs, when said of a person, that WordNet has no label for.
-_UNMARKED = word_set("""
-    bimbo bitch broad coon cripple cunt half-breed homo mongoloid mulatto negress negro negroid
-    octoroon quadroon retard shirtlifter skirt slut sodomite spastic squaw trollop wench whore
+# Slurs that WordNet has no label for: in any sense, and when said of a person.
+_ENGLISH_ID = regex.compile(r"%\d:|^(o?ewn|omw-en\d*)-")
+_UNMARKED = word_set("cunt mulatto negress negro negroid octoroon quadroon shirtlifter squaw")
+_UNMARKED_OF_PEOPLE = word_set("""
+    bimbo bitch broad coon cripple homo mongoloid retard skirt slut sodomite spastic trollop wench
+    whore
 """)
 _ASKS = regex.compile(
     r"\b(insults?|swear\w*|curse word|rude (word|name|term)|profan\w+)\b", regex.I
@@ -66,7 +68,9 @@ def usage_field(labels: Iterable[str]) -> dict[str, str]:
 
 
 def label_of(sense: Sense) -> str:
-    unmarked = sense.related[:1] == ("person",) and sense.word.lower() in _UNMARKED
+    word, is_person = sense.word.lower(), sense.related[:1] == ("person",)
+    in_wordnet = bool(_ENGLISH_ID.search(sense.id or ""))  # and so no Spanish `negro`
+    unmarked = in_wordnet and (word in _UNMARKED or (is_person and word in _UNMARKED_OF_PEOPLE))
     fields = (value for name, value in sense.fields if "collocates" not in name)
     return offensive_label(sense.gloss, fields) or "may offend" * unmarked
 

@@ -106,7 +106,11 @@ class Hinter:
         senses = [s for s in dict.fromkeys(senses) if key_of(s.word) not in own and not label_of(s)]
         static = self.models.static
         odds = dict(
-            zip(static.classes, np.log(static.read_contexts(uses)[1] + 0.05).mean(0), strict=True)
+            zip(
+                static.classes,
+                np.log(static.read_contexts(uses)[1] * static.usual_classes + 0.02).mean(0),
+                strict=True,
+            )
         )
         return {
             sense: {

@@ -92,12 +92,13 @@ def function_words(language: str) -> frozenset[str]:
 def other_language(text: str) -> str | None:
     """None unless it is plainly not English. Else a code, or empty if none can be told."""
     words = [word for word in tokenize(text) if word.isalpha()]
-    english = sum(word in _OF_LANGUAGE["en"] and len(word) > 2 for word in words)
     own = {
         code: [word for word in words if word in listed and word not in _OF_LANGUAGE["en"]]
         for code, listed in _OF_LANGUAGE.items()
     }
     code = max(own, key=lambda code: len(own[code]))
+    only_english = _OF_LANGUAGE["en"] - _OF_LANGUAGE[code]
+    english = sum(word in only_english and len(word) > 2 for word in words)
     # `La La Land` and `de facto` are English.
     telling = {word for word in own[code] if len(word) > 1} - _ALSO_ENGLISH
     if len(telling) > 1 and len(own[code]) > max(3 * english, len(words) / 6):

@@ -108,7 +108,7 @@ class Workbench:
         """Of the corpus as it now is on disk."""
         if not paths:
             raise GlossatorError("Entries need a corpus. Start the server with --corpus PATH.")
-        files = (file for path in paths for file in files_below(path) or [path])
+        files = (file for path in paths for file in [*files_below(path)] or [path])
         stamps = cache.stamps(file for file in files if file.exists())
         if self._drafters.get(tuple(paths), (None,))[0] != stamps:
             listed = self.definer.dictionary or ""
