@@ -11,7 +11,7 @@ from glossator.errors import GlossatorError, GlossatorWarning, has_extra, need_e
 
 if TYPE_CHECKING:
     from glossator.change import changes, plot_changes
-    from glossator.define import Definer
+    from glossator.define.definer import Definer
     from glossator.dictionary.reading import read_dictionary
     from glossator.dictionary.submission import pack
     from glossator.entry.drafter import Drafter
@@ -72,7 +72,7 @@ __all__ = [
 ]
 
 _MODULES = {
-    "define": ["Definer"],
+    "define.definer": ["Definer"],
     "change": ["changes", "plot_changes"],
     "fetch": ["download"],
     "gaps.ranking": ["find_gaps"],

@@ -13,8 +13,8 @@ from lxml import etree
 import glossator
 from glossator import GlossatorError, GlossatorWarning
 from glossator.corpus.concordance import Concordance
+from glossator.dictionary.types import DRAFT
 from glossator.dictionary.word_list import read_words
-from glossator.entry.draft import DRAFT
 from glossator.progress import silent
 from glossator.senses import grouping
 from glossator.vectors.space import unit
@@ -177,8 +177,9 @@ def test_a_written_gloss_is_marked_in_every_export(toy, toy_model, tmp_path):
     for suffix in ("csv", "tsv", "md", "xml"):
         glossator.export_entries([entry], path := tmp_path / f"out.{suffix}")
         assert DRAFT in path.read_text("utf-8").replace(f"[{DRAFT}]", "")
-    again = glossator.Drafter(toy / "corpus.txt", toy_model, dictionary=tmp_path / "out.csv")
-    assert again.entry("flute", senses=1).senses[0].draft
+    for name in ("out.csv", "out.xml"):
+        again = glossator.Drafter(toy / "corpus.txt", toy_model, dictionary=tmp_path / name)
+        assert again.entry("flute", senses=1).senses[0].draft
 
 
 def test_the_tei_is_valid(data, toy, toy_model, drafter, bank, tmp_path):

@@ -13,8 +13,8 @@ FRAMES = [
     "My mother put her {} in a box.",
     "He saw one {} and then ran home.",
 ]
-KNOWN = """table come say take old house river room mother put box see run home child receive vice_versa
-crane bird marsh wade nest fly fish tall grey"""
+KNOWN = """table come say take old house river room mother put box see run home child receive
+vice_versa crane bird marsh wade nest fly fish tall grey"""
 BIRDS = ["A crane waded in the {}.", "The grey crane nests by the {}.", "Cranes fly over the {}."]
 MACHINES = [
     "The crane lifted the steel {} onto the roof.",

@@ -12,6 +12,7 @@ from safetensors.torch import load_file
 
 import glossator
 from glossator import GlossatorError, GlossatorWarning
+from glossator.files import store
 from glossator.senses.camf.model import Model
 from glossator.senses.camf.sources import Query
 from glossator.senses.camf.writer import CamfWriter
@@ -277,3 +278,20 @@ def test_calibration_recovers_the_true_weights():
     chosen = (features @ truth + random.gumbel(size=(3000, 4))).argmax(1)
     cases = [Case(f, np.arange(4) == at) for f, at in zip(features, chosen, strict=True)]
     assert list(fit_weights(cases, {"a": 0, "b": 0}).values()) == pytest.approx(truth, abs=0.1)
+
+
+def test_a_model_that_reads_the_sense_encoder_keeps_its_own_copy(toy, toy_model, tmp_path):
+    options = {"dev": toy / "dev.jsonl", "steps": 2, "ranker": False, "overwrite": True}
+    for _ in range(2):  # and can replace it
+        glossator.train(
+            toy / "train.jsonl", tmp_path / "m", start=toy_model, encoder="bundled", **options
+        )
+    moved = (tmp_path / "m").rename(tmp_path / "moved")
+    model = Model.load(moved)
+    assert (model.slots["encoder"], model.sources[-1].folder) == (768, str(moved / "encoder"))
+    assert str(store.BUNDLED_ENCODER) not in (moved / store.MANIFEST).read_text()
+    assert glossator.Definer(moved).define("a *harp* and a song").glosses[0].text.startswith("a ")
+    with pytest.raises(GlossatorError, match="reads an encoder already"):
+        glossator.train(
+            toy / "train.jsonl", tmp_path / "n", start=moved, encoder="bundled", **options
+        )

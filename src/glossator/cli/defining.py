@@ -10,7 +10,8 @@ from glossator.cli import options
 from glossator.cli.output import highlighted, note, print_json, progress_bars, show
 
 if TYPE_CHECKING:
-    from glossator.define import Definer, Definition
+    from glossator.define.answering import Definition
+    from glossator.define.definer import Definer
     from glossator.senses.choosing import Gloss
 
 
@@ -56,7 +57,7 @@ def define(
         word, given = given[0], []
     if not corpus and bool(given) + bool(input) + bool(uses) != 1:
         raise glossator.GlossatorError(
-            'Give either a sentence, such as "The *bank* was closed", or --input FILE or --uses FILE.'
+            'Give either a sentence, such as "The *bank* was closed", or --input or --uses FILE.'
         )
     if len(given) > 1 and not any(" " in own for own in given):
         raise glossator.GlossatorError('Put the sentence in quotes, as in "The *bank* was closed".')

@@ -83,7 +83,7 @@ def entry(
 
 
 def _show_entry(draft: "DraftEntry") -> None:
-    from glossator.entry.draft import DRAFT
+    from glossator.dictionary.types import DRAFT
     from glossator.entry.exports import NEW_SENSE, apart_of, words_of
 
     lines: list[object] = [f"{draft.word}: {draft.sampled:,} of {draft.sentences:,} sentences"]

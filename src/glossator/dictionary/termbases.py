@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from glossator.dictionary.rows import clean
-from glossator.dictionary.types import Entry
+from glossator.dictionary.types import DRAFT, Entry
 from glossator.files.markup import read_elements
 from glossator.progress import Progress
 from glossator.text.labels import part_of_speech
@@ -89,6 +89,8 @@ def tei_entries(path: Path, progress: Progress) -> Iterator[tuple[str, Entry]]:
                 notes = {
                     n.get("n", ""): _text(n, place) for n in sense.findall("note[@type='field']")
                 }
+                if sense.find("def[@cert='low']") is not None:
+                    notes["draft"] = DRAFT
                 examples = tuple(
                     _text(q, place) for q in sense.findall("cit[@type='example']/quote")
                 )

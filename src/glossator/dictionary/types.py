@@ -8,6 +8,7 @@ import numpy as np
 
 from glossator.progress import Progress, silent
 
+DRAFT = "machine-written draft"
 Needs = Literal["word", "gloss", "both"]
 
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from glossator.corpus.concordance import Concordance
 from glossator.dictionary.offence import label_of
-from glossator.dictionary.types import Candidate, Sense
+from glossator.dictionary.types import DRAFT, Candidate, Sense
 from glossator.entry import illustration
-from glossator.entry.draft import DRAFT, CitedUse, DraftEntry, DraftSense, ListedSense
+from glossator.entry.draft import CitedUse, DraftEntry, DraftSense, ListedSense
 from glossator.entry.sampling import Read, Sampler, cited
 from glossator.entry.sorting import Group, Sorted
 from glossator.senses import grouping

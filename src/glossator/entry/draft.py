@@ -6,8 +6,6 @@ from typing import Literal
 from glossator.senses.choosing import Gloss
 from glossator.text.target import Use
 
-DRAFT = "machine-written draft"
-
 
 @dataclass(frozen=True)
 class CitedUse:

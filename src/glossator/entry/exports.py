@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from glossator.entry.draft import DRAFT, CitedUse, Collocate, DraftEntry, DraftSense
+from glossator.dictionary.types import DRAFT
+from glossator.entry.draft import CitedUse, Collocate, DraftEntry, DraftSense
 from glossator.errors import GlossatorError
 from glossator.files import writing
 from glossator.files.opening import PathLike

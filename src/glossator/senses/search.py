@@ -158,7 +158,8 @@ class Search:
         query = """SELECT json_group_array(id) FROM (
                        SELECT id FROM glosses JOIN senses ON id = glosses.rowid
                        WHERE glosses MATCH ?1 AND (?2 = '' OR pos IN (?2, ''))
-                       AND substr(word, 1, length(?3)) = ?3 AND length(word) = ifnull(?4, length(word))
+                       AND substr(word, 1, length(?3)) = ?3
+                       AND length(word) = ifnull(?4, length(word))
                        AND id >= ?5 AND id < ?6 ORDER BY rank LIMIT ?7)"""
         asked = " OR ".join(quoted), filters.pos, filters.prefix, filters.length
         return self._merged(

@@ -36,7 +36,7 @@ h2 { font: 600 .9rem system-ui, sans-serif; }
 .word:hover::after { z-index: 1; }
 </style>
 <p><small>Point at a word, touch it or tab to it. <span class="unusual">Shaded</span>: not its usual sense. <span class="unsure">Dashed</span>: unsure.</small>
-"""
+"""  # noqa: E501
 
 
 def _json_lines(found: Tagged) -> Iterator[str]:

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from glossator.define import Comparison, Definition
+from glossator.define.answering import Definition
+from glossator.define.definer import Comparison
 from glossator.errors import GlossatorError
 from glossator.files import store
 from glossator.find import Found

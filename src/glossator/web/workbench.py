@@ -13,7 +13,7 @@ from platformdirs import user_data_path
 
 from glossator.change import Changes, Comparer
 from glossator.corpus.concordance import check_headword
-from glossator.define import Definer
+from glossator.define.definer import Definer
 from glossator.dictionary.types import Reading
 from glossator.entry.drafter import Drafter
 from glossator.errors import GlossatorError
