@@ -1,6 +1,7 @@
 """Whether `gaps` finds words and senses that were hidden from WordNet.
 
-Usage: python benchmarks/gaps.py SEED WORK_FOLDER   (with GLOSSATOR_DATA set)
+Usage: python benchmarks/gaps.py SEED WORK_FOLDER [main]   (with GLOSSATOR_DATA set)
+With `main`, each word loses its commonest meaning, and not a random one.
 """
 
 import os
@@ -34,9 +35,10 @@ for word in common[WORDS:]:
         meanings[entry.related[0] if entry.related else ""].append(entry)
     attested = [own for own in meanings.values() if sum(e.weight - 1 for e in own) >= 3]
     if len(attested) > 1 and len(hidden) < SENSES:
-        hidden[word] = {entry.id for entry in chance.choice(attested)}
+        drawn, main = chance.choice(attested), max(attested, key=lambda m: sum(e.weight for e in m))
+        hidden[word] = {entry.id for entry in (main if sys.argv[3:] else drawn)}
 work.mkdir(parents=True, exist_ok=True)
-thinned = work / f"wordnet-{sys.argv[1]}.jsonl"
+thinned = work / f"wordnet-{sys.argv[1]}{''.join(sys.argv[3:])}.jsonl"
 if not thinned.exists():
     write_without(entries, thinned, words, set().union(*hidden.values()))
 found = glossator.find_gaps(corpus, dictionary=thinned, top=10)

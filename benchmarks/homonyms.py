@@ -46,10 +46,16 @@ for name, rows in (("homonyms.tsv", wikipedia), ("homonyms.txt", everyday)):
     print(f"{name}, {len(rows)} sentences")
     words, texts, keys = zip(*rows, strict=True)
     listed, written = (
-        [answer.glosses[0] for answer in definer.define_all(texts, because=False)]
+        [answer.glosses[:1] for answer in definer.define_all(texts, because=False)]
         for definer in (with_wordnet, alone)
     )
     usual = [max(with_wordnet.dictionary.senses(word), key=lambda s: s.weight) for word in words]
-    for system, found in (("WordNet", listed), ("its most frequent sense", usual)):
+    for system, found in (
+        ("WordNet", [own[0] for own in listed]),
+        ("its most frequent sense", usual),
+    ):
         report(system, [one.id in own for one, own in zip(found, keys, strict=True)])
-    report("no dictionary", list(map(words_a_sense, (g.text for g in written), words, keys)))
+    report(
+        "no dictionary",
+        list(map(words_a_sense, (own[0].text if own else "" for own in written), words, keys)),
+    )

@@ -28,4 +28,8 @@ fi
   --vectors "$vectors" --steps 900 --set select=last --out "$ranker" --resume
 [ -d "$work/decoder" ] || glossator train "$work/glosses/train.jsonl" --dev "$work/glosses/dev.jsonl" \
   "${beginning[@]}" --config "$here/decoder.toml" --out "$work/decoder" --resume
-python "$here/finish_bundled.py" "$work/decoder" "$ranker" "$wordnet" "$work/glosses" "$work/data"
+# Rare words crowd out the common ones' glosses, which this brings back.
+[ -d "$work/revised" ] || glossator train "$work/glosses/revision.jsonl" --dev "$work/glosses/dev.jsonl" \
+  --start "$work/decoder" --config "$here/decoder.toml" --steps 600 --set learning_rate=0.0015 \
+  --out "$work/revised" --resume
+python "$here/finish_bundled.py" "$work/revised" "$ranker" "$wordnet" "$work/glosses" "$work/data"

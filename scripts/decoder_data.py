@@ -1,6 +1,6 @@
 """Writes what the bundled decoder and its ranker learn from: train, dev and ranker.jsonl.
 
-unseen.jsonl has words that none of them holds.
+revision.jsonl, for a last stage, has fewer rare words. unseen.jsonl has words that none of them holds.
 
 Dictionaries have few examples, and short ones. So a sense also gets its tagged sentences from
 the sense encoder's data, and an everyday meaning the contexts of varied_uses.py.
@@ -116,7 +116,7 @@ def train_records():
     rare = list(rare_uses([word for word in words if english.weights[word] < RARE_BELOW]))
     rare = chance.sample(rare, min(len(rare), RARE_ROWS))
     weight = RARE_SHARE * sum(entry.weight for entry in common) / len(rare)
-    return common + [replace(e, pos=e.pos * (chance.random() < 0.2), weight=weight) for e in rare]
+    return common, [replace(e, pos=e.pos * (chance.random() < 0.2), weight=weight) for e in rare]
 
 
 def ranker_records():
@@ -138,6 +138,8 @@ def write_lines(name, entries):
 
 out.mkdir(parents=True, exist_ok=True)
 write_lines("dev.jsonl", (replace(entry, gloss=shortened(entry.gloss)) for entry in dev))
-write_lines("train.jsonl", train_records())
+common, rare = train_records()
+write_lines("train.jsonl", common + rare)
+write_lines("revision.jsonl", common + chance.sample(rare, len(rare) // 4))
 write_lines("unseen.jsonl", (replace(e, pos="") for e in rare_uses(sorted(english.held_out))))
 write_lines("ranker.jsonl", ranker_records())

@@ -88,4 +88,4 @@ class Candidate:
     fluency: float = 0.0
     """Of a written gloss: the mean log-probability of its pieces."""
     strange: bool = False
-    """Of a written gloss: its writer had no vector of the word."""
+    """Of a written gloss: CAMF wrote it, for a word too rare to have been learned."""

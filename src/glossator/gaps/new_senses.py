@@ -20,7 +20,7 @@ from glossator.text.target import Use
 from glossator.text.tokens import tokenize
 
 _SENTENCES_AT_ONCE, _USES, _SUSPECTS_EACH, _FEWEST_SUSPECTS = 200, 40, 5, 100
-_WORST_SHARE, _PRIOR_USES, _FOR_NOUNS = 0.5, 3, 0.08
+_WORST_SHARE, _PRIOR_USES, _FOR_NOUNS = 0.5, 10, 0.08
 _CAPITAL_NEXT = regex.compile(r" \p{Lu}")
 
 
@@ -34,7 +34,7 @@ class NewSense:
 
     @property
     def score(self) -> float:
-        return self.sense.group.newness * math.log1p(self.count)
+        return self.sense.group.newness * math.log1p(self.count) ** 2
 
 
 def _fits(drafter: Drafter, sample: int, progress: Progress) -> dict[str, list[float]]:

@@ -29,13 +29,13 @@ USUAL_WEIGHTS = {
     "generated.fit": 3.0,  # less the mean of the candidates'
     "generated.mean": 0.0,
     "generated.probability": 0.3,
-    "generated.strange": 0.0,  # its word has no vector
+    "generated.strange": 0.0,  # its word is rare
     "generated.fluency": 1.0,  # the mean log-probability of a piece
 }
 # Thresholds that are fitted for an encoder. One that has none flags and hides nothing.
 UNFIT_BELOW = "unfit.below"  # a use's `own_fit`
 USUAL_FIT = "usual.fit"  # the median of its best fit
-NONSENSE_BELOW = "nonsense.below"  # the score of a gloss by CAMF
+NONSENSE_BELOW = "nonsense.below"  # the score of CAMF's gloss for a rare word
 UNSURE_BELOW, _JUNK_BELOW, _USUAL_TOP = 0.5, 0.05, 3
 _UNUSUAL_BY, _MENUS_KEPT = 5, 12_000
 _MODIFIERS, _FOR_MODIFIERS = ("adjective", "adverb"), 0.03  # these fit even their own senses less
@@ -141,7 +141,7 @@ class Choice:
             words = because[row] if because else []
             names = sense.word, sense.pos, words, sense.id, sense.source, dict(sense.fields)
             found.append(Gloss(sense.gloss, round(score, 4), origin, *names, label_of(sense)))
-        least = self.weights.get(NONSENSE_BELOW, 0) * (self.written and not sense.source)
+        least = self.weights.get(NONSENSE_BELOW, 0) * self.candidates[0].strange
         return [gloss for gloss in found if gloss.score >= least]
 
 

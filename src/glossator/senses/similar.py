@@ -26,6 +26,7 @@ USUAL_WEIGHTS = {
     "similar.seen": 4.0,  # and with the word in them
     "similar.part": 1.0,
     "similar.class": 1.0,  # how well its part of speech suits the contexts
+    "similar.listed": 1.0,
     "similar.share": 0.2,
     "similar.glossary": 1.0,
 }
@@ -119,7 +120,8 @@ class Hinter:
                 "similar.hidden": float(vector @ blind),
                 "similar.seen": float(vector @ seen),
                 "similar.part": sense.word in stems,
-                "similar.class": odds.get(sense.pos, 0),
+                "similar.class": odds.get(sense.pos, -1),
+                "similar.listed": bool(sense.gloss),
                 "similar.share": search.share(sense),
                 "similar.glossary": search.smallness(sense),
             }

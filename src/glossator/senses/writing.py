@@ -16,6 +16,7 @@ from glossator.text.tokens import tokenize_often
 
 # A written gloss is taken for a part of speech that it is this likely to be.
 _POSSIBLE_CLASS = 0.1
+_COMMON_WORDS = 20_000
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
@@ -85,7 +86,7 @@ def candidates_of(
     if not (kept := distinct(decent, static)):
         return []
     asked, candidates = group[0].pos, []
-    strange = writer is None and not static.vectors.find_parts(group[0].word)
+    strange = writer is None and not 0 <= static.vectors.find(group[0].word) < _COMMON_WORDS
     classes = static.read_glosses([gloss.text for gloss, _ in kept]).classes
     for (gloss, probability), shares in zip(kept, classes, strict=True):
         if (
