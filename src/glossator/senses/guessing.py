@@ -85,7 +85,8 @@ class TrainedGuesser:
             return self._arrays[f"{name}.weight"] @ x + self._arrays[f"{name}.bias"]
 
         query = linear("direct", inputs) + linear("contract", linear("expand", inputs).clip(min=0))
-        return SHARPNESS * (self._arrays["table"] @ unit(query)) + self._arrays[f"{head}.prior"]
+        fits = np.vecdot(self._arrays["table"], unit(query))  # `@` would wake threads for it
+        return SHARPNESS * fits + self._arrays[f"{head}.prior"]
 
     def of_class(self, pos: str) -> np.ndarray:
         bit = 1 << self.details.classes.index(pos) if pos in self.details.classes else 0

@@ -98,7 +98,8 @@ class TransformerEncoder:
         wanted = list(
             {key: own for key, own in zip(keys, texts, strict=True) if key not in known}.items()
         )
-        listed = {key for key, sense in zip(keys, senses, strict=True) if sense.id}
+        # Written glosses and descriptions are not worth keeping.
+        listed = {key for key, s in zip(keys, senses, strict=True) if s.id or not s.gloss}
         for start in range(0, len(wanted), _SENSES_AT_ONCE):
             some = dict(wanted[start : start + _SENSES_AT_ONCE])
             found = dict(zip(some, map(bytes, self._encode(list(some.values()))), strict=True))
