@@ -1,6 +1,7 @@
 """Answers for 100 words that training and the dictionary never had, from five uses each, to judge.
 
-The words are those of unseen_words.tsv, which also holds the judgements of the answers.
+The words are those of unseen_words.tsv, which also holds model-labelled judgements of each
+system's best answer among its first three: Right, Near, Wrong, or - for none shown.
 Usage: python benchmarks/unseen_words.py WORK_FOLDER [WRITER]   (with GLOSSATOR_DATA set)
 """
 

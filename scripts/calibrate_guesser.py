@@ -7,9 +7,11 @@ import json
 import random
 import sys
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from english_meanings import read_meanings
 from english_senses import CROSS_REFERENCE, shortened, usable
 from found_uses import Graph
 from guesser_data import read_descriptions
@@ -24,7 +26,7 @@ from glossator.senses.search import Filters
 from glossator.training.calibration import Case, fit_weights
 
 REMEMBERED = 120
-RARE_DESCRIPTIONS, WITH_NO_DICTIONARY, UNKNOWN_WORDS, MADE_UP = 250, 200, 600, "zarp"
+RARE_DESCRIPTIONS, WITH_NO_DICTIONARY, UNKNOWN_WORDS = 250, 200, 400
 
 
 def fitted(asked, usual):
@@ -73,6 +75,13 @@ def kindred(word):
     return {graph.key(own, name) for name in near for own in graph.synsets[name].words}
 
 
+def disguised(uses):
+    word = "".join(
+        map(chance.choice, (["z", "bl", "sn", "v", "gl"], "aiou", ["rp", "x", "mb", "zz"]))
+    )
+    return [replace(use, target=word, lemma=None) for use in uses]
+
+
 def unknown_words():
     """Words that the guesser never saw, in one to five sentences. Half are disguised."""
     corpus = Concordance([data / "corpora" / "en-wikipedia"], "en", "utf-8", silent)
@@ -84,11 +93,20 @@ def unknown_words():
         if len(uses) >= 5 and (count := count + 1) <= UNKNOWN_WORDS:
             uses, keys = uses[: chance.choice([1, 3, 5])], kindred(word)
             if count % 2:
-                uses = [replace(use, target=MADE_UP, lemma=None) for use in uses]
+                uses = disguised(uses)
             evidence = {s: row for s, row in hinter.evidence(uses).items() if s.word != word}
             yield evidence, lambda sense, keys=keys: sense.id in keys
         if count > UNKNOWN_WORDS:
             return
+
+
+def everyday_words():
+    """Disguised, in the sentences of one of their meanings."""
+    hinter = similar.Hinter(finder.search)
+    for meaning in chance.sample(read_meanings(wordnet), UNKNOWN_WORDS):
+        uses = disguised(meaning.uses[:3])
+        own = meaning.entry
+        yield hinter.evidence(uses), lambda s, own=own: s.word == own.word or s.gloss == own.gloss
 
 
 if __name__ == "__main__":
@@ -97,6 +115,6 @@ if __name__ == "__main__":
     finder, graph = glossator.Finder(dictionary=wordnet), Graph(wordnet)
     details = store.read_details(store.BUNDLED_GUESSER, guessing.KIND, guessing.Details)
     details.weights = fitted(descriptions(), find.USUAL_WEIGHTS)
-    details.weights |= fitted(unknown_words(), similar.USUAL_WEIGHTS)
+    details.weights |= fitted(chain(unknown_words(), everyday_words()), similar.USUAL_WEIGHTS)
     store.write_manifest(store.BUNDLED_GUESSER, guessing.KIND, details, ("torch",))
     print(details.weights)

@@ -35,6 +35,7 @@ USUAL_WEIGHTS = {
     "find.share": 0.2,
     "find.place": 0.3,
     "find.used": 0.0,  # the description holds the word
+    "find.kin": 0.0,  # or one that it begins with, as `leader` does with `leads`
     "find.phrase": 0.0,
     "find.name": -1.0,
     "find.glossary": 20.0,  # `near`, for a sense of a small dictionary
@@ -148,6 +149,7 @@ class Finder:
                 "find.share": search.share(sense),
                 "find.place": -np.log(sense.place),
                 "find.used": set(tokenize_often(word)) <= used,
+                "find.kin": any(len(own) > 2 and word.startswith(own) for own in used),
                 "find.phrase": " " in word,
                 "find.name": sense.is_name,
                 "find.glossary": max(fit - _NEAR, 0) * search.smallness(sense),

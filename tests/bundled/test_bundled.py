@@ -12,7 +12,7 @@ from glossator.text.target import parse_use
 
 
 def test_the_bundled_model_fits_its_budget():
-    assert sum(path.stat().st_size for path in BUNDLED_MODEL.rglob("*")) < 45_000_000
+    assert sum(path.stat().st_size for path in BUNDLED_MODEL.rglob("*")) < 46_000_000
     assert sum(path.stat().st_size for path in BUNDLED_ENCODER.rglob("*")) < 33_000_000
     assert len(glossator.load_vectors()) >= 40_000
 

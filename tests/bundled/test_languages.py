@@ -18,9 +18,9 @@ CASES = {
         ("Les *avocats* ont plaidé devant le juge.", "Je mange un *avocat* mûr dans la salade."),
     ),
     "it": (
-        "calcio",
-        ("elemento chimico presente nelle ossa", "sport di squadra giocato con un pallone"),
-        ("Il latte è ricco di *calcio*.", "I ragazzi giocano a *calcio* nello stadio."),
+        "lingua",
+        ("organo della bocca", "idioma parlato da un popolo"),
+        ("Si è morso la *lingua* mangiando.", "Gli studenti imparano una *lingua* nella scuola."),
     ),
     "ru": (
         "ключ",

@@ -92,7 +92,7 @@ def test_comparing_two_uses(definer, command, toy, glossary):
 
 @pytest.mark.parametrize("sentence", [float("nan"), None, ["a"], ("a bank", 3), ("a", (0.5, 1))])
 def test_what_is_no_sentence_is_refused(definer, sentence):
-    with pytest.raises(glossator.GlossatorError, match="Sentence 2: Give marked text"):
+    with pytest.raises(glossator.GlossatorError, match="Sentence 2: It must be text"):
         definer.define_all(["bank", sentence])
 
 

@@ -120,7 +120,7 @@ def test_a_cell_that_is_not_text_is_refused_by_every_call(toy, glossary, value):
     options = {"vectors": toy / "vectors", "dictionary": glossary}
     definer = glossator.Definer(**options)
     for call in (
-        definer.define,
+        lambda sentence: definer.define([sentence]),
         lambda word: definer.define("a bank", word=word),
         lambda pos: definer.define("bank", pos=pos),
         glossator.Finder(**options).find,

@@ -83,6 +83,7 @@ def test_a_local_server_is_never_reached_through_a_proxy(server, monkeypatch):
         (completion(None, refusal="no"), "refused"),
         (completion("I'm sorry, but I can't help with that."), "refused"),
         (completion("I cannot define it."), "refused"),
+        (completion("A kind of zorble."), "only repeated"),
         ((401, {"error": f"Wrong key {KEY}"}), "Check GLOSSATOR_WRITER_KEY"),
         ((500, {"error": f"{KEY} broke"}), "answered 500"),
         ((302, {}), "answered 302"),
@@ -135,11 +136,13 @@ def test_a_reply_is_cut_to_its_definition(reply):
     assert tidied(reply, "zorble") == "a small boat"
 
 
-@pytest.mark.parametrize("name", ["google/flan-t5-small", "HuggingFaceTB/SmolLM2-135M-Instruct"])
+@pytest.mark.parametrize("name", ["google/flan-t5-base", "HuggingFaceTB/SmolLM2-135M-Instruct"])
 def test_a_real_model_writes_a_gloss(data, name):
-    (best, *_) = glossator.Definer(writer=name).define("We flew a *kite* on the beach").glosses
+    (best, *_) = (
+        glossator.Definer(writer=name).define("She paddled her *kayak* down the river").glosses
+    )
     assert (best.source, best.origin) == (name, "generated")
-    assert len(best.text.split()) > 1
+    assert "kayak" not in best.text.split()[:2] and best.text
 
 
 def test_a_model_that_is_not_there_is_named(command, tmp_path):

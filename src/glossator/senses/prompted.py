@@ -10,11 +10,13 @@ from glossator.errors import GlossatorError, need_extra
 from glossator.senses.camf.sources import Query
 from glossator.senses.chat_server import ChatServer, Messages
 from glossator.senses.writing import NoGloss, Written
-from glossator.text.tokens import WORD, printable
+from glossator.text.target import occurrences
+from glossator.text.tokens import WORD, printable, tokenize
 
 _AROUND, _LONGEST_GLOSS, _NEW_TOKENS, _BEAMS = 300, 300, 40, 4
 # Stands for the log-probability of a piece, which a server does not tell.
 _FLUENCY = -0.3
+_FEWEST_ADDED = 4
 _INSTRUCTION = (
     "You write dictionary definitions. Reply with one short definition of the word as it is used "
     "in the sentences, and nothing else. Do not repeat the word. Write in the sentences' language."
@@ -55,11 +57,17 @@ def tidied(reply: str, word: str) -> str:
     text = next((line for line in lines if WORD.search(line) and not line.endswith(":")), "")
     lead = (
         rf"(?:(?:the (?:word|term|definition of)|an?|the|to) )?[\"'“*]?{re.escape(word)}[\"'”*]?"
-        r"(?: \([^)]*\))?(?: (?:is|means|refers to):?|\s*[:–—]| -) |definition: |[-*•] |\d\. "
+        r"(?: \([^)]*\))?(?: (?:is|means|refers to):?|\s*[:,–—]| -) |definition: |[-*•] |\d\. "
     )
     text = re.sub(f"^(?:{lead})", "", text, flags=re.IGNORECASE)
     text = re.split(r"(?<=[a-z)]{2})\. (?=[A-Z])", text)[0].strip(' ."“”')[:_LONGEST_GLOSS]
     return text[:1].lower() + text[1:] if re.match(r"[A-Z]([a-z]| )", text) else text
+
+
+def _is_circular(text: str, word: str, sentences: Sequence[str]) -> bool:
+    """It uses the word, and adds next to nothing to its sentences."""
+    added = set(tokenize(text)) - set(tokenize(" ".join(sentences)))
+    return bool(occurrences(text, word, "en")) and len(added) < _FEWEST_ADDED
 
 
 class PromptedWriter:
@@ -75,9 +83,8 @@ class PromptedWriter:
             raise NoGloss(f"The writer {self.name} gave an empty reply for '{word}'.")
         if not (kept := [text for text in texts if not _REFUSAL.match(text.capitalize())]):
             raise NoGloss(f"The writer {self.name} refused to define '{word}'.")
-        # The word itself, or its sentence said again, is no gloss.
-        echoes = [text.lower() for text in (word, *sentences)]
-        kept = [text for text in kept if text.lower() not in (own.strip(".") for own in echoes)]
+        if not (kept := [text for text in kept if not _is_circular(text, word, sentences)]):
+            raise NoGloss(f"The writer {self.name} only repeated '{word}', or its sentence.")
         return [Written(text, _FLUENCY, 1, math.exp(-place)) for place, text in enumerate(kept)]
 
     def write(self, groups: Sequence[Sequence[Query]]) -> Iterator[list[Written] | NoGloss]:

@@ -21,9 +21,11 @@ from glossator.vectors.space import unit
 
 USUAL_WEIGHTS = {
     "similar.context": 1.0,  # the guesser's log-probability, from the contexts
-    "similar.spelling": 0.5,  # and from the word, if that has a vector or parts
+    "similar.spelling": 0.5,  # and from the word, if it is readable: it has a vector or parts
+    "similar.only": 0.0,  # from the contexts again, if it is not
     "similar.hidden": 8.0,  # the sense's fit to the contexts alone
-    "similar.seen": 4.0,  # and with the word in them
+    "similar.seen": 4.0,  # and with a readable word in them
+    "similar.pieces": 0.0,  # or with any other
     "similar.part": 1.0,
     "similar.class": 1.0,  # how well its part of speech suits the contexts
     "similar.listed": 1.0,
@@ -118,7 +120,9 @@ class Hinter:
                 "similar.context": context.of(sense.word),
                 "similar.spelling": spelled.of(sense.word),
                 "similar.hidden": float(vector @ blind),
-                "similar.seen": float(vector @ seen),
+                "similar.seen": float(vector @ seen) * bool(readable),
+                "similar.pieces": float(vector @ seen) * (not readable),
+                "similar.only": context.of(sense.word) * (not readable),
                 "similar.part": sense.word in stems,
                 "similar.class": odds.get(sense.pos, -1),
                 "similar.listed": bool(sense.gloss),

@@ -101,7 +101,8 @@ def other_language(text: str) -> str | None:
     english = sum(word in only_english and len(word) > 2 for word in words)
     # `La La Land` and `de facto` are English.
     telling = {word for word in own[code] if len(word) > 1} - _ALSO_ENGLISH
-    if len(telling) > 1 and len(own[code]) > max(3 * english, len(words) / 6):
+    count = sum(word in _OF_LANGUAGE[code] for word in words)
+    if sum(map(len, telling)) > 3 and count > max(3 * english, len(words) / 6):
         return code
     if len(words) > 1 and 2 * sum(not _LATIN.search(word) for word in words) > len(words):
         return code if own[code] else ""

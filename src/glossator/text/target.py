@@ -158,7 +158,7 @@ def use_of(sentence: Sentence, language: str) -> Use:
             if not (0 <= start < end <= len(text) and WORD.search(text, start, end)):
                 raise GlossatorError(f"The sentence has no word from character {start} to {end}.")
             return Use.at(text, start, end)
-    raise GlossatorError("Give marked text, a text and its word, or a text and a span in it.")
+    raise GlossatorError("It must be text: marked, or beside its word or a span in it.")
 
 
 def uses_of(sentences: Iterable[Sentence], language: str) -> list[Use]:
