@@ -1,6 +1,6 @@
 """Writes what the bundled decoder and its ranker learn from: train, dev and ranker.jsonl.
 
-revision.jsonl, for a last stage, has fewer rare words. unseen.jsonl has words that none of them holds.
+revision.jsonl, for a last stage, has fewer rare words. unseen.jsonl has words that none holds.
 
 Dictionaries have few examples, and short ones. So a sense also gets its tagged sentences from
 the sense encoder's data, and an everyday meaning the contexts of varied_uses.py.

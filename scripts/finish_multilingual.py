@@ -22,6 +22,7 @@ from glossator.training.encoder.train import thresholds
 
 CORPORA = {"es": "es-wikipedia", "fr": "fr-novels", "it": "it-novels", "ru": "ru-novels"}
 USES = 15
+FLAGGED = 0.015  # of these main senses, since a word's other senses fit far less well
 
 
 def choices(encoder):
@@ -41,7 +42,7 @@ with tempfile.TemporaryDirectory() as work:
     folder = shutil.copytree(sys.argv[1], Path(work, "encoder"))
     details = store.read_details(folder, transformer.KIND, transformer.Details)
     details.language = multilingual.ANY_LANGUAGE
-    details.weights |= thresholds(list(choices(transformer.TransformerEncoder(folder))))
+    details.weights |= thresholds(list(choices(transformer.TransformerEncoder(folder))), FLAGGED)
     as_fetched = hf_hub_download(
         multilingual.BASE, transformer.TOKENIZER, revision=multilingual.REVISION
     )

@@ -181,7 +181,7 @@ def plot_changes(found: Changes, out: PathLike, *, overwrite: bool = False) -> N
     if not (words := found.words[:MOST_PLOTTED]):
         raise GlossatorError("No word is common enough in both corpora, so there is no plot.")
     heights = [len(word.senses) + 1 for word in words]
-    with new_picture(Path(out), (6, 0.45 * sum(heights) + 0.6), overwrite) as figure:
+    with new_picture(Path(out), (9, 0.45 * sum(heights) + 1.2), overwrite) as figure:
         rows = figure.subplots(len(words), 1, sharex=True, height_ratios=heights, squeeze=False)
         for (axes,), word in zip(rows, words, strict=True):
             places = np.arange(len(word.senses))
@@ -194,12 +194,11 @@ def plot_changes(found: Changes, out: PathLike, *, overwrite: bool = False) -> N
             axes.set_yticks(places, labels, parse_math=False)
             axes.set_title(f"{word.word}: change {word.change:.2f}", loc="left", parse_math=False)
             axes.set(xlim=(0, 100), ylim=(len(places) - 0.4, -0.6))
-        for text in (
-            rows[0][0].legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2).get_texts()
-        ):
+        figure.set_layout_engine("constrained")
+        legend = figure.legend(*rows[0][0].get_legend_handles_labels(), loc="outside upper right")
+        for text in legend.get_texts():
             text.set_parse_math(False)
         rows[-1][0].set_xlabel("Share of the word's uses, %")
-        figure.set_layout_engine("tight")
 
 
 def caption_of(sense: ChangedSense) -> str:

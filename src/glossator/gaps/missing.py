@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import islice, pairwise
 
 import regex
@@ -12,7 +13,7 @@ from glossator.corpus.concordance import Citation
 from glossator.dictionary.lookup import candidates_for, phrases_in
 from glossator.entry.drafter import Drafter
 from glossator.gaps.plain import is_plain
-from glossator.text.function_words import function_words
+from glossator.text.function_words import function_words, is_grammar
 from glossator.text.keys import key_of
 from glossator.text.lemmas import english_readings, is_known, lemma_of
 from glossator.text.spelling import near_spellings
@@ -26,6 +27,7 @@ _LEAST_PLAIN, _MOST_ALIKE = 0.5, 0.7
 _LEAST_BOUND, _LEAST_ASSOCIATION, _PHRASE_WORTH = 0.25, 0.55, 0.3
 _TYPO_RATIO, _LONG_WORD = 10, 6
 _PLAIN_RUN = regex.compile(r"(?<![\w'’-])\p{Ll}{2,}(?: \p{Ll}{2,}(?![\w'’-]))+")
+_CAPITAL_BEFORE, _CAPITAL_AFTER = regex.compile(r"\p{Lu}\w+ $"), regex.compile(r" \p{Lu}")
 _NO_WORD = regex.compile(r"[ivxlcdm]*[ivx]{2}[ivx]*|(.)\1+|[^aeiouy\P{ASCII}]+")
 
 
@@ -76,17 +78,17 @@ class MissingWords:
         return bool(commoner) or any(own[:1] == word[:1] for own in self.dictionary.among(near))
 
     def _is_alone(self, use: Use) -> bool:
-        """Not so for `vice` in `vice versa`, if the dictionary has that."""
+        """Not so for `vice` in `vice versa`, if the dictionary has that, or inside a name."""
+        if _CAPITAL_BEFORE.search(use.before[-40:]) and _CAPITAL_AFTER.match(use.after):
+            return False
         starts = (start for start, _ in phrases_in(use.sentence, self.dictionary, self.language))
         return not any(use.span[0] <= start < use.span[1] for start in starts)
 
     def _checked(self, word: str, count: int, worth: float) -> Missing | None:
-        citations = self.concordance.sample(word, _LOOKED_AT)[1]
-        plain = [
-            citation
-            for citation in citations
-            if is_plain(citation.use, self.drafter) and self._is_alone(citation.use)
-        ]
+        found = self.concordance.sample(word, _LOOKED_AT)[1]
+        # `tried` looks like a form of `tri`, but the dictionary has it under `try`.
+        citations = [c for c in found if not self._is_listed(key_of(c.use.target, self.language))]
+        plain = [c for c in citations if is_plain(c.use, self.drafter) and self._is_alone(c.use)]
         # A capital that starts a sentence says nothing, but one that is never missing does.
         lower = sum(c.use.target[0].islower() for c in plain) or self.language in ("de", "lb")
         if not lower or len(plain) < max(_LEAST_PLAIN * len(citations), min(self.least, 2)):
@@ -95,7 +97,7 @@ class MissingWords:
         frames = Counter(pair for own in around for pair in set(pairwise(own)))
         if len(plain) > 9 and sum(n > _MOST_ALIKE * len(plain) for n in frames.values()) > 1:
             return None  # boilerplate
-        count = round(count * len(plain) / len(citations))
+        count = round(count * len(plain) / len(found))
         return Missing(word, count, worth * count * self._keyness(word, count), plain)
 
     def _keyness(self, word: str, count: int) -> float:
@@ -110,7 +112,7 @@ class MissingWords:
         def checked() -> Iterator[Missing | None]:
             done = set[str]()
             for form in self.counts:
-                if len(form) < 3 or not form.isalpha() or form in self.grammar:
+                if len(form) < 3 or not form.isalpha() or is_grammar(form, self.language):
                     continue
                 if _NO_WORD.fullmatch(form) or self._is_listed(form):
                     continue
@@ -123,10 +125,13 @@ class MissingWords:
         return list(islice(filter(None, checked()), 4 * most))
 
     def _runs(self, sentences: Sequence[str]) -> Counter[tuple[str, ...]]:
-        runs = Counter[tuple[str, ...]]()
+        runs, grammar = (
+            Counter[tuple[str, ...]](),
+            cache(partial(is_grammar, language=self.language)),
+        )
         for sentence in sentences:
             for run in _PLAIN_RUN.findall(sentence):
-                words = ["" if word in self.grammar else word for word in run.split()]
+                words = [word * (not grammar(word)) for word in run.split()]
                 runs.update(filter(all, pairwise(words)))
                 runs.update(filter(all, zip(words, words[1:], words[2:], strict=False)))
         return runs

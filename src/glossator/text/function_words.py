@@ -34,6 +34,10 @@ FUNCTION_WORDS = (DETERMINERS | PRONOUNS | MODALS | BE) | word_set("""
     hundred thousand million billion trillion
 """)
 
+_MORE_ENGLISH = word_set("""
+    ago else whereby wherein whereupon whence albeit lest alongside atop amidst thou thee thy
+    aren couldn didn doesn hadn hasn haven isn shouldn wasn weren wouldn den van
+""")
 _ALSO_ENGLISH = word_set("""
     son sin con era sea hay ante car par pour ton ma non come dove ad ed den die met van ai hi ha
     ho pendant mi al ya ta op
@@ -87,6 +91,14 @@ _OF_LANGUAGE = {
 
 def function_words(language: str) -> frozenset[str]:
     return _OF_LANGUAGE.get(language, frozenset())
+
+
+def is_grammar(word: str, language: str) -> bool:
+    """A function word of the language, or one that English text has from names, as `von`."""
+    if language != "en":
+        return word in function_words(language)
+    foreign = word not in _ALSO_ENGLISH and any(word in own for own in _OF_LANGUAGE.values())
+    return foreign or word in _MORE_ENGLISH
 
 
 def other_language(text: str) -> str | None:

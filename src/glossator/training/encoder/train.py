@@ -96,12 +96,12 @@ def _cases(encoder: TransformerEncoder, lessons: Sequence[Lesson]) -> Iterator[t
             yield Case(choice.evidence(), np.array(question.right), weight), choice
 
 
-def thresholds(choices: Sequence[Choice]) -> dict[str, float]:
+def thresholds(choices: Sequence[Choice], flagged: float = _FLAGGED) -> dict[str, float]:
     """By which a use, or a cluster of uses, fits no sense. A small dev set gives none."""
     if len(choices) < _FEWEST_FOR_THRESHOLDS:
         return {}
     return {
-        UNFIT_BELOW: round(float(np.quantile([c.own_fit for c in choices], _FLAGGED)), 4),
+        UNFIT_BELOW: round(float(np.quantile([c.own_fit for c in choices], flagged)), 4),
         USUAL_FIT: round(float(np.median([choice.fits.max() for choice in choices])), 4),
     }
 
