@@ -73,6 +73,17 @@ def test_a_slip_is_mended_and_a_new_word_is_not(definer, sentence, spelling):
     assert definer.define(sentence).spelling == spelling
 
 
+def test_a_rare_form_of_a_common_word_is_no_slip():
+    found = glossator.Definer().define("She hates Mondays and *importances* of any kind")
+    assert found.spelling is None
+
+
+def test_a_glossarys_sense_is_similar_only_if_it_is_near(tmp_path):
+    (tmp_path / "d.csv").write_text("word,gloss\nhound,a dog for hunting\nlevy,a tax on imports\n")
+    found = glossator.Definer(dictionary=tmp_path / "d.csv").define(WUG)
+    assert [own.word for own in found.similar if own.gloss] == ["hound"]
+
+
 def test_a_use_that_fits_no_sense_is_flagged_by_define_and_tag(tmp_path):
     (tmp_path / "d.csv").write_text("word,pos,gloss\ncrane,n,a tall wading bird with a long neck\n")
     options = {"dictionary": tmp_path / "d.csv"}

@@ -61,7 +61,10 @@ class Definition:
 class Answerer:
     def __init__(self, models: Models, dictionary: Dictionary | None) -> None:
         self.models, self.dictionary = models, dictionary
-        self._reasons, self._hinter = Reasons(models.encoder), Hinter(Search(models, dictionary))
+        self._reasons, self._hinter = (
+            Reasons(models.encoder, models.language),
+            Hinter(Search(models, dictionary)),
+        )
 
     def _listed(self, use: Use) -> list[Candidate]:
         dictionary = self.dictionary

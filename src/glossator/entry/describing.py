@@ -145,7 +145,7 @@ class Describer:
         if not (pooled := choose_once(encoder, uses, candidates)):
             return []
         typical = list(filter(None, choose(encoder, uses[:1], [candidates])))
-        return pooled.glosses(next(Reasons(encoder).of(typical)))
+        return pooled.glosses(next(Reasons(encoder, self.models.language).of(typical)))
 
     def _written(
         self, word: str, uses: Sequence[Use], others: Sequence[DraftSense], listed: Sequence[Sense]

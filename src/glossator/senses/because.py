@@ -8,7 +8,7 @@ import regex
 
 from glossator.senses.choosing import Choice
 from glossator.senses.encoder import HIDDEN, Encoder
-from glossator.text.function_words import FUNCTION_WORDS
+from glossator.text.function_words import FUNCTION_WORDS, function_words
 from glossator.text.target import Use
 from glossator.text.tokens import WORD, normalise
 
@@ -29,7 +29,7 @@ def hiding(use: Use, word: str) -> Use:
     return replace(use, before=hide(use.before), after=hide(use.after))
 
 
-def words_around(use: Use) -> dict[str, tuple[str, int]]:
+def words_around(use: Use, language: str = "en") -> dict[str, tuple[str, int]]:
     """Each distinct content word near the target: how it is written, and how far away it is.
 
     Hiding `the` or `was` moves an answer too, but only by breaking the sentence.
@@ -39,13 +39,13 @@ def words_around(use: Use) -> dict[str, tuple[str, int]]:
     return {
         normalise(word): (word, far)
         for far, word in reversed(near)
-        if word.lower() not in FUNCTION_WORDS
+        if word.lower() not in (FUNCTION_WORDS if language == "en" else function_words(language))
     }
 
 
 class Reasons:
-    def __init__(self, encoder: Encoder) -> None:
-        self.encoder = encoder
+    def __init__(self, encoder: Encoder, language: str = "en") -> None:
+        self.encoder, self.language = encoder, language
         self._alone: dict[str, np.ndarray] = {}
 
     def _suspects(self, choice: Choice, words: dict[str, tuple[str, int]]) -> list[str]:
@@ -60,7 +60,9 @@ class Reasons:
 
     def of(self, choices: Sequence[Choice]) -> Iterator[list[list[str]]]:
         """For each choice, each candidate's words, strongest first."""
-        around = [words_around(c.use) if len(c.candidates) > 1 else {} for c in choices]
+        around = [
+            words_around(c.use, self.language) if len(c.candidates) > 1 else {} for c in choices
+        ]
         if len(self._alone) > _MOST_KEPT:
             self._alone.clear()
         if new := sorted(

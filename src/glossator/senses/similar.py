@@ -9,6 +9,7 @@ import numpy as np
 from glossator.dictionary.lookup import readings_of
 from glossator.dictionary.offence import label_of
 from glossator.dictionary.types import Sense
+from glossator.senses.choosing import USUAL_FIT
 from glossator.senses.encoder import hidden
 from glossator.senses.search import Filters, Guesses, Search
 from glossator.text.function_words import function_words
@@ -33,6 +34,8 @@ USUAL_WEIGHTS = {
     "similar.glossary": 1.0,
 }
 SHOWN, _WORDS, _COMMON = 5, 20, 2e-5
+# Shares of the usual fit. With no guesser, nothing better would outrank a far sense.
+_NEAR_ENOUGH, _NEAR_ENOUGH_ALONE = 0.4, 0.55
 # A short word is a slip for one of the guesser's only if the context favours that one so much.
 # Changing a letter turns any short word into some other, so that slip needs more.
 _SHORT, _LONG, _LIKELY_SHARE, _LIKELY_WITH_A_CHANGE = 3, 7, 0.02, 0.0005
@@ -98,7 +101,11 @@ class Hinter:
         if not (len(spelled.scores) or any(use.context_spans() for use in uses)):
             return {}
         seen, blind = (unit(encoder.uses(own).mean(0)) for own in (uses, [*map(hidden, uses)]))
+        # A small glossary's nearest senses may yet be far.
+        share = _NEAR_ENOUGH if guesser else _NEAR_ENOUGH_ALONE
+        least = share * encoder.weights.get(USUAL_FIT, -np.inf)
         senses = search.nearest(seen + blind, filters, _WORDS // 4)
+        senses = [s for s in senses if (encoder.senses([s]) @ np.c_[seen, blind]).max() > least]
         senses += [sense for stem in stems for sense in search.senses_of(stem, filters)]
         if both := [own.scores for own in (context, spelled) if len(own.scores)]:
             senses += search.guessed(search.guesses(np.sum(both, 0)), filters, _WORDS)
@@ -108,13 +115,8 @@ class Hinter:
         own -= set(stems)
         senses = [s for s in dict.fromkeys(senses) if key_of(s.word) not in own and not label_of(s)]
         static = self.models.static
-        odds = dict(
-            zip(
-                static.classes,
-                np.log(static.read_contexts(uses)[1] * static.usual_classes + 0.02).mean(0),
-                strict=True,
-            )
-        )
+        classes = np.log(static.read_contexts(uses)[1] * static.usual_classes + 0.02).mean(0)
+        odds = dict(zip(static.classes, classes, strict=True))
         return {
             sense: {
                 "similar.context": context.of(sense.word),
@@ -137,7 +139,8 @@ class Hinter:
     def _spelling(self, form: str, context: Guesses) -> tuple[str, str] | None:
         """The word that it is one slip away from, if that is likely, and that word's lemma."""
         dictionary, vectors = self.search.dictionary, self.models.static.vectors
-        if len(form) < _SHORT or not form.isalpha() or form in self.search.rows:
+        is_word = any(own in self.search.rows for own in (form, *dict(english_readings(form))))
+        if len(form) < _SHORT or not form.isalpha() or is_word:
             return None
         near = near_spellings(form, self.models.language)
         listed = dictionary.among(near) if dictionary else set()
@@ -189,11 +192,8 @@ class Hinter:
         self, uses: Sequence[Use], spelling: tuple[str, str], pos: str
     ) -> dict[Sense, float]:
         """The sense that the mended word would have."""
-        if not (
-            senses := [
-                s for s in self.search.senses_of(spelling[1], Filters(pos)) if not label_of(s)
-            ]
-        ):
+        listed = self.search.senses_of(spelling[1], Filters(pos))
+        if not (senses := [sense for sense in listed if not label_of(sense)]):
             return {}
         encoder = self.models.encoder
         mended = encoder.uses([Use(use.before, spelling[0], use.after) for use in uses]).mean(0)

@@ -40,7 +40,7 @@ _MORE_ENGLISH = word_set("""
 """)
 _ALSO_ENGLISH = word_set("""
     son sin con era sea hay ante car par pour ton ma non come dove ad ed den die met van ai hi ha
-    ho pendant mi al ya ta op
+    ho pendant mi al ya ta op sue tan quell col
 """)
 _OF_LANGUAGE = {
     "en": FUNCTION_WORDS | HAVE | DO,
