@@ -17,7 +17,8 @@ from glossator.senses.choosing import (
     Choice,
     Gloss,
     choose,
-    choose_once,
+    choose_each,
+    pooled,
     worth_showing,
 )
 from glossator.senses.models import Models
@@ -86,17 +87,16 @@ class Answerer:
             word = self._common_lemma(uses)
             uses = [use if self._listed(use) else replace(use, lemma=word) for use in uses]
         # The senses that most of its forms allow.
-        counts = Counter(c.sense for use in uses for c in self._listed(use))
-        listed = {c.sense: c for use in reversed(uses) for c in self._listed(use)}
-        if candidates := [listed[s] for s in counts if counts[s] == max(counts.values())]:
-            candidates = _of_class(candidates, pos)
+        found_in = [self._listed(use) for use in uses]
+        counts = Counter(c.sense for own in found_in for c in own)
+        listed = {c.sense: c for own in reversed(found_in) for c in own}
+        if most := max(counts.values(), default=0):
+            candidates = _of_class([listed[s] for s in counts if counts[s] == most], pos)
         else:
             candidates = next(models.write([self._queries(uses, pos)], strict=True))
-        choice = choose_once(models.encoder, uses, candidates)
-        alone = (
-            choice and next(choose(models.encoder, uses[:1], [candidates])) if uses[1:] else choice
-        )
-        reasons = next(self._reasons.of([alone])) if alone else []
+        choices = choose_each(models.encoder, uses, candidates)
+        choice = pooled(choices) if choices else None
+        reasons = next(self._reasons.of(choices[:1]), [])
         found = self._definition(given[0], uses, pos, top, choice, reasons, not counts)
         return next(self._attended([found], uses[:1]))
 
@@ -162,8 +162,8 @@ class Answerer:
             glosses = []  # CAMF's gloss of a slip is nonsense
         if unfit and models.named_writer:
             written = next(models.write([self._queries(uses, pos)]))
-            fresh = choose_once(models.encoder, uses, written)
-            glosses += fresh.glosses()[:1] if fresh else []
+            fresh = choose_each(encoder, uses, written)
+            glosses += pooled(fresh).glosses()[:1] if fresh else []
         return Definition(
             word=use.target,
             lemma=use.lemma or "",

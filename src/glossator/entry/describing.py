@@ -17,7 +17,7 @@ from glossator.entry.sorting import Group, Sorted
 from glossator.senses import grouping
 from glossator.senses.because import Reasons
 from glossator.senses.camf.sources import Query
-from glossator.senses.choosing import Gloss, choose, choose_once, worth_showing
+from glossator.senses.choosing import Gloss, choose_each, pooled, worth_showing
 from glossator.senses.search import Search
 from glossator.senses.similar import Hinter
 from glossator.senses.writing import Wording
@@ -142,10 +142,10 @@ class Describer:
     def _ranked(self, uses: Sequence[Use], candidates: list[Candidate]) -> list[Gloss]:
         """By their mean fit. The reasons are those of the most typical use."""
         encoder = self.models.encoder
-        if not (pooled := choose_once(encoder, uses, candidates)):
+        if not (choices := choose_each(encoder, uses, candidates)):
             return []
-        typical = list(filter(None, choose(encoder, uses[:1], [candidates])))
-        return pooled.glosses(next(Reasons(encoder, self.models.language).of(typical)))
+        reasons = Reasons(encoder, self.models.language).of(choices[:1])
+        return pooled(choices).glosses(next(reasons))
 
     def _written(
         self, word: str, uses: Sequence[Use], others: Sequence[DraftSense], listed: Sequence[Sense]

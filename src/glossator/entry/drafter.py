@@ -30,6 +30,11 @@ SAMPLE, MOST_SAMPLE, MOST_SENSES, MOST_EDITED_SENSES = 300, 2000, 20, 200
 _BACKGROUND, _LEAST_COVERAGE = 600, 0.7
 
 
+def _check_count(senses: int | None) -> None:
+    if senses is not None and not 1 <= senses <= MOST_SENSES:
+        raise GlossatorError(f"--senses must be from 1 to {MOST_SENSES}.")
+
+
 def check_sample(sample: int) -> None:
     if not 1 <= sample <= MOST_SAMPLE:
         raise GlossatorError(f"--sample must be from 1 to {MOST_SAMPLE:,}.")
@@ -90,8 +95,7 @@ class Drafter:
     ) -> list[DraftEntry]:
         """Of a list, or of the file at a `Path`. Words that the corpus lacks are left out."""
         asked = self.headwords(words, encoding)
-        if senses is not None and not 1 <= senses <= MOST_SENSES:
-            raise GlossatorError(f"--senses must be from 1 to {MOST_SENSES}.")
+        _check_count(senses)
         check_sample(sample)
         drafts = []
         for word in asked:
@@ -135,8 +139,7 @@ class Drafter:
 
         Every edited sense stays, with its wording and the uses that were placed in it.
         """
-        if senses is not None and not 1 <= senses <= MOST_SENSES:
-            raise GlossatorError(f"--senses must be from 1 to {MOST_SENSES}.")
+        _check_count(senses)
         word, gone = entry.word, [own for own in entry.apart if own.kind == "deleted"]
         drawn = self.sampler.draw(
             word, self.concordance, min(max(entry.sampled, SAMPLE), MOST_SAMPLE)

@@ -101,11 +101,12 @@ class Sampler:
     def read(self, word: str, citations: Sequence[Citation]) -> list[Read]:
         return self._reads(citations, self._choices(word, citations))
 
-    def _stranger(self, word: str, choice: Choice | None) -> tuple[str, str] | None:
+    def _stranger(
+        self, word: str, own: set[Sense], choice: Choice | None
+    ) -> tuple[str, str] | None:
         """Its kind and text, if the encoder takes the use for a phrase, a name or another word."""
         if not choice:
             return None
-        own = {candidate.sense for candidate in self.senses(word)}
         shares = 1 / (1 + np.exp(-choice.log_odds(choice.fits)))
         if shares[[c.sense in own for c in choice.candidates]].sum() >= _LEAST_OWN:
             return None
@@ -122,6 +123,7 @@ class Sampler:
         # `West Bank` is no use of `bank`. But `paris`, or a German noun, has few other uses.
         plain = sum(not _is_name(citation.use) for citation in found)
         without_names = word.islower() and plain > _LEAST_PLAIN * len(found)
+        senses = {candidate.sense for candidate in self.senses(word)}
         reads: list[Read] = []
         apart: dict[tuple[str, str], list[Citation]] = defaultdict(list)
         while waiting and (wanted := most - len(reads)):
@@ -131,7 +133,7 @@ class Sampler:
             some = [c for c in some if not (without_names and _is_name(c.use))]
             choices = self._choices(word, some)
             for read, choice in zip(self._reads(some, choices), choices, strict=True):
-                if stranger := self._stranger(word, choice):
+                if stranger := self._stranger(word, senses, choice):
                     apart[stranger].append(read.citation)
                 else:
                     reads.append(read)

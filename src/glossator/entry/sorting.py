@@ -39,11 +39,10 @@ class Group:
 
 @dataclass(frozen=True)
 class Sorted:
-    """`vectors` place the uses. `fits`, and the probabilities in `shares`, are for each sense."""
+    """`vectors` place the uses. `shares` has each one's probability of each sense."""
 
     groups: list[Group]
     vectors: np.ndarray
-    fits: np.ndarray
     shares: np.ndarray
 
 
@@ -71,7 +70,7 @@ class Sorter:
     def _scores(
         self, reads: Sequence[Read], senses: Sequence[Sense], fits: np.ndarray, vectors: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Each use's scores as `define` has them, and in the light of the other uses."""
+        """Each use's probabilities as `define` has them, and its scores beside the other uses."""
         priors = np.array([[read.priors.get(s, _IMPOSSIBLE) for s in senses] for read in reads])
         priors[priors.max(1) == _IMPOSSIBLE] = 0
         alone = scores = (USUAL_WEIGHTS | self._weights)["dictionary.fit"] * fits
@@ -83,7 +82,7 @@ class Sorter:
             for _ in range(2):
                 scores = (1 - _SMOOTHING) * scores + _SMOOTHING * scores[near].mean(1)
         contrast = _CONTRAST * max(1 - _CONTRAST_FROM / len(reads), 0)
-        return alone + priors, scores + contrast * (scores - scores.mean(0)) + priors
+        return softmax(alone + priors), scores + contrast * (scores - scores.mean(0)) + priors
 
     def sort(
         self, reads: Sequence[Read], senses: Sequence[Sense], count: int | None = None
@@ -93,14 +92,14 @@ class Sorter:
         labels = grouping.group(vectors, self.same, None if senses else count)
         groups = [Group(every[labels == n], new=True) for n in range(labels.max() + 1)]
         if not senses:
-            return Sorted(groups, vectors, np.zeros((len(reads), 0)), np.zeros((len(reads), 0)))
+            return Sorted(groups, vectors, np.zeros((len(reads), 0)))
         fits = np.stack([read.vector for read in reads]) @ self.encoder.senses(senses).T
-        alone, scores = self._scores(reads, senses, fits, vectors)
+        shares, scores = self._scores(reads, senses, fits, vectors)
         groups = self._new(groups, reads, senses, fits)
         groups = self._merged(groups, vectors, None, self.same - _NEW_SAME_SOONER)
         rest = np.setdiff1d(every, [row for group in groups for row in group.rows])
         if len(rest):
-            known = _assigned(rest, scores, softmax(alone), senses)
+            known = _assigned(rest, scores, shares, senses)
             groups += self._merged(known, vectors, count and max(count - len(groups), 1), self.same)
         if count:
             groups = self._merged(groups, vectors, count, self.same)
@@ -109,7 +108,7 @@ class Sorter:
             widest = max(groups, key=lambda g: (len(g.rows) > 1, _spread(vectors[g.rows])))
             groups.append(_split_off(widest, vectors, scores, senses, taken))
         groups.sort(key=lambda group: -len(group.rows))
-        return Sorted(groups, vectors, fits, softmax(alone))
+        return Sorted(groups, vectors, shares)
 
     def _new(
         self,
@@ -154,7 +153,7 @@ def _assigned(
     rows: np.ndarray, scores: np.ndarray, shares: np.ndarray, senses: Sequence[Sense]
 ) -> list[Group]:
     """A sense with few uses stands only if each of them, read alone, clearly has it."""
-    scores, shares = scores[rows].copy(), shares[rows]
+    scores, shares = scores[rows], shares[rows]
     clear = shares.max(1) > _CLEAR
     scores[clear, shares[clear].argmax(1)] += 3  # a rare sense has few neighbours of its own
     fewest = 1 + (len(rows) > _FEW_USES)

@@ -12,7 +12,7 @@ import regex
 from glossator.corpus.concordance import Citation
 from glossator.dictionary.lookup import candidates_for, phrases_in
 from glossator.entry.drafter import Drafter
-from glossator.gaps.plain import is_plain
+from glossator.gaps.plain import CAPITAL_AFTER, is_plain
 from glossator.text.function_words import function_words, is_grammar
 from glossator.text.keys import key_of
 from glossator.text.lemmas import english_readings, is_known, lemma_of
@@ -27,7 +27,7 @@ _LEAST_PLAIN, _MOST_ALIKE = 0.5, 0.7
 _LEAST_BOUND, _LEAST_ASSOCIATION, _PHRASE_WORTH = 0.25, 0.55, 0.3
 _TYPO_RATIO, _LONG_WORD = 10, 6
 _PLAIN_RUN = regex.compile(r"(?<![\w'’-])\p{Ll}{2,}(?: \p{Ll}{2,}(?![\w'’-]))+")
-_CAPITAL_BEFORE, _CAPITAL_AFTER = regex.compile(r"\p{Lu}\w+ $"), regex.compile(r" \p{Lu}")
+_CAPITAL_BEFORE = regex.compile(r"\p{Lu}\w+ $")
 _NO_WORD = regex.compile(r"[ivxlcdm]*[ivx]{2}[ivx]*|(.)\1+|[^aeiouy\P{ASCII}]+")
 
 
@@ -45,10 +45,7 @@ class MissingWords:
         self.drafter = drafter
         self.dictionary, self.concordance = drafter.dictionary, drafter.concordance
         self.models, self.language, self.least = drafter.models, drafter.models.language, least
-        self.counts, self.grammar = (
-            self.concordance.vocabulary(least),
-            function_words(self.language),
-        )
+        self.counts = self.concordance.vocabulary(least)
 
     def _is_listed(self, word: str) -> bool:
         """In any form, or as a term still to define."""
@@ -79,7 +76,7 @@ class MissingWords:
 
     def _is_alone(self, use: Use) -> bool:
         """Not so for `vice` in `vice versa`, if the dictionary has that, or inside a name."""
-        if _CAPITAL_BEFORE.search(use.before[-40:]) and _CAPITAL_AFTER.match(use.after):
+        if _CAPITAL_BEFORE.search(use.before[-40:]) and CAPITAL_AFTER.match(use.after):
             return False
         starts = (start for start, _ in phrases_in(use.sentence, self.dictionary, self.language))
         return not any(use.span[0] <= start < use.span[1] for start in starts)
@@ -110,13 +107,13 @@ class MissingWords:
 
     def words(self, most: int) -> list[Missing]:
         def checked() -> Iterator[Missing | None]:
-            done = set[str]()
+            done = set(function_words(self.language))
             for form in self.counts:
                 if len(form) < 3 or not form.isalpha() or is_grammar(form, self.language):
                     continue
                 if _NO_WORD.fullmatch(form) or self._is_listed(form):
                     continue
-                if (word := self._lemma(form)) not in done | self.grammar:
+                if (word := self._lemma(form)) not in done:
                     done.add(word)
                     if not (self._is_listed(word) or self._is_typo(form)):
                         yield self._checked(word, self.concordance.count(word), 1)

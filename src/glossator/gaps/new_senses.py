@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
-import regex
 
 from glossator.dictionary.lookup import candidates_for
 from glossator.entry.describing import Unnamed, in_order
 from glossator.entry.drafter import Drafter
-from glossator.gaps.plain import is_plain
+from glossator.gaps.plain import CAPITAL_AFTER, is_plain
 from glossator.progress import Progress
 from glossator.tag.tagger import Tagger
 from glossator.text.keys import key_of
@@ -21,7 +20,6 @@ from glossator.text.tokens import tokenize
 
 _SENTENCES_AT_ONCE, _USES, _SUSPECTS_EACH, _FEWEST_SUSPECTS = 200, 40, 5, 100
 _WORST_SHARE, _PRIOR_USES, _FOR_NOUNS = 0.5, 10, 0.08
-_CAPITAL_NEXT = regex.compile(r" \p{Lu}")
 
 
 @dataclass(frozen=True)
@@ -75,7 +73,7 @@ def _is_a_form(word: str, drafter: Drafter) -> bool:
 def _is_free(sense: Unnamed, drafter: Drafter) -> bool:
     """Not so if it is mostly part of a name or a compound, or set in one phrase."""
     uses = [use.use("") for use in sense.uses]
-    plain = [use for use in uses if is_plain(use, drafter) and not _CAPITAL_NEXT.match(use.after)]
+    plain = [use for use in uses if is_plain(use, drafter) and not CAPITAL_AFTER.match(use.after)]
     frames = Counter((*tokenize(use.before)[-1:], "", *tokenize(use.after)[:1]) for use in plain)
     return 2 * len(plain) > len(uses) and (len(plain) < 8 or 2 * max(frames.values()) <= len(plain))
 

@@ -8,6 +8,7 @@ from glossator.text.function_words import function_words, other_language
 from glossator.text.target import Use
 from glossator.text.tokens import tokenize
 
+CAPITAL_AFTER = regex.compile(r" \p{Lu}")
 _JOINED = regex.compile(r"[-‐‑=|_/\\{}<>&#%]")
 _LONGEST_WITHOUT_GRAMMAR = 7
 

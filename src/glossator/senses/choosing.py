@@ -233,13 +233,15 @@ def choose(
             yield None
 
 
-def choose_once(
+def choose_each(
     encoder: Encoder, uses: Sequence[Use], candidates: Sequence[Candidate]
-) -> Choice | None:
+) -> list[Choice]:
+    """For uses that share their candidates. Empty if there are none."""
+    return list(filter(None, choose(encoder, uses, [candidates] * len(uses))))
+
+
+def pooled(choices: Sequence[Choice]) -> Choice:
     """For several uses of one meaning, by their mean fit. It speaks of the first."""
-    choices = list(filter(None, choose(encoder, uses, [candidates] * len(uses))))
-    if not choices:
-        return None
     fits, vector = np.mean([c.fits for c in choices], 0), np.mean([c.vector for c in choices], 0)
     return replace(choices[0], fits=fits, vector=vector)
 

@@ -81,8 +81,11 @@ def edit_routes(bench: Workbench) -> APIRouter:
 
     def apply(edit: Edit, action: str, change: Callable[[DraftEntry], DraftEntry]) -> Revised:
         def revise(current: Revised) -> Revised:
-            is_keyed = isinstance(edit, OfSense) and edit.key
-            if is_keyed and numbered(current.entry, edit.sense).key != edit.key:  # type: ignore[attr-defined]
+            if (
+                isinstance(edit, OfSense)
+                and edit.key
+                and numbered(current.entry, edit.sense).key != edit.key
+            ):
                 raise Conflict(edit.word)
             return bench.edits.edit(current, change(current.entry), action)
 
