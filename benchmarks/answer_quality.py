@@ -18,8 +18,8 @@ import glossator
 from glossator.corpus.tagged import read_tagged
 from glossator.dictionary.lookup import candidates_for
 from glossator.evaluation.metrics.intervals import mean_interval
-from glossator.senses.because import hiding, words_around
-from glossator.senses.choosing import choose
+from glossator.reading.because import hiding, words_around
+from glossator.reading.choosing import choose
 from glossator.text.keys import key_of
 
 

@@ -10,8 +10,8 @@ import timeit
 from pathlib import Path
 
 import glossator
+from glossator.encoders.huggingface import load_encoder
 from glossator.evaluation.wic_files import read_wic
-from glossator.senses.huggingface import load_encoder
 
 DATA = Path(os.environ["GLOSSATOR_DATA"])
 BERT_USES = 256

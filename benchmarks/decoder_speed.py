@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from timing import seconds_each
 from torch.utils.flop_counter import FlopCounterMode
 
+from glossator.camf.settings import PRESETS
+from glossator.camf.tokenizer import END, encode, train_tokenizer
 from glossator.dictionary.reading import read_dictionary
-from glossator.senses.camf.settings import PRESETS
-from glossator.senses.camf.tokenizer import END, encode, train_tokenizer
 from glossator.training.batches import Examples, take
 from glossator.training.camf.network import Decoder
 from glossator.training.camf.objectives import camf_loss

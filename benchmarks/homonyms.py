@@ -15,7 +15,7 @@ import numpy as np
 
 import glossator
 from glossator.evaluation.metrics.intervals import mean_interval
-from glossator.senses.writing import Wording
+from glossator.writing.writer import Wording
 
 sys.path.append(str(Path(__file__).parents[1] / "scripts"))
 from english_meanings import senses_by_place

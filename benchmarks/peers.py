@@ -20,7 +20,7 @@ from timing import seconds
 
 import glossator
 from glossator.corpus.tagged import read_tagged
-from glossator.senses.transformer import THREADS
+from glossator.encoders.transformer import THREADS
 
 DATA = Path(os.environ["GLOSSATOR_DATA"])
 GOLD = DATA / "wsd/ALLamended.data.xml"

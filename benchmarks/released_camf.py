@@ -4,7 +4,7 @@ import torch
 from torch import nn
 from torch.nn import functional as F
 
-from glossator.senses.camf.tokenizer import END, MASK, PAD, START
+from glossator.camf.tokenizer import END, MASK, PAD, START
 
 
 class Released(nn.Module):

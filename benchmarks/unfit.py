@@ -13,7 +13,7 @@ import glossator
 from glossator.corpus.tagged import read_tagged
 from glossator.dictionary.lookup import candidates_for
 from glossator.evaluation.metrics.intervals import mean_interval
-from glossator.senses.choosing import choose
+from glossator.reading.choosing import choose
 
 DATA = Path(os.environ["GLOSSATOR_DATA"])
 definer, tagged = (

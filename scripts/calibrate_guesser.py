@@ -19,10 +19,11 @@ from guesser_data import read_descriptions
 import glossator
 from glossator import find
 from glossator.corpus.concordance import Concordance
+from glossator.encoders import guessing
 from glossator.files import store
 from glossator.progress import silent
-from glossator.senses import guessing, similar
-from glossator.senses.search import Filters
+from glossator.reading import similar
+from glossator.reading.search import Filters
 from glossator.training.calibration import Case, fit_weights
 
 REMEMBERED = 120

@@ -16,16 +16,16 @@ import msgspec
 import numpy as np
 
 import glossator
+from glossator.camf.model import Model
+from glossator.camf.sources import Query
 from glossator.corpus.tagged import read_tagged
+from glossator.encoders import transformer
 from glossator.files import store
-from glossator.senses import transformer
-from glossator.senses.camf.model import Model
-from glossator.senses.camf.sources import Query
-from glossator.senses.choosing import NONSENSE_BELOW, USUAL_WEIGHTS, choose
-from glossator.senses.models import Models
-from glossator.senses.writing import Wording
+from glossator.reading.choosing import NONSENSE_BELOW, USUAL_WEIGHTS, choose
+from glossator.reading.models import Models
 from glossator.text.target import parse_use
 from glossator.training.calibration import Case, fit_weights
+from glossator.writing.writer import Wording
 
 RUNNING_TEXT, RARE_WORDS, UNSEEN_WORDS, LEAST_SHOWN = 500, 200, 200, 0.1
 

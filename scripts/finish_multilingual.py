@@ -14,10 +14,10 @@ from huggingface_hub import hf_hub_download
 
 from glossator.corpus.concordance import Concordance
 from glossator.dictionary.types import Candidate, Sense
+from glossator.encoders import multilingual, transformer, weights
 from glossator.files import store
 from glossator.progress import silent
-from glossator.senses import multilingual, transformer, weights
-from glossator.senses.choosing import choose
+from glossator.reading.choosing import choose
 from glossator.training.encoder.train import thresholds
 
 CORPORA = {"es": "es-wikipedia", "fr": "fr-novels", "it": "it-novels", "ru": "ru-novels"}

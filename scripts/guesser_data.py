@@ -16,8 +16,8 @@ from found_uses import wikipedia_contexts, wikipedia_sentences
 
 import glossator
 from glossator.dictionary.offence import offensive_label
-from glossator.senses.guessing import context_inputs, description_inputs
-from glossator.senses.models import Models
+from glossator.encoders.guessing import context_inputs, description_inputs
+from glossator.reading.models import Models
 from glossator.text.target import use_in_example
 
 MOST_WORDS, MOST_SENSES, SENTENCES, EXAMPLES = 28_000, 5, 5, 3

@@ -18,9 +18,9 @@ from safetensors.numpy import save_file
 from torch import nn
 from torch.nn import functional as F
 
+from glossator.encoders.guessing import KIND, SHARPNESS, Details
 from glossator.files import store, writing
-from glossator.senses.guessing import KIND, SHARPNESS, Details
-from glossator.senses.models import Models
+from glossator.reading.models import Models
 from glossator.text.labels import OPEN_CLASSES
 
 WIDTH, HIDDEN, STEPS, BATCH, RIVALS, MOST_POOLED = 176, 512, 1000, 768, 1024, 5

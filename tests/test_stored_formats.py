@@ -10,11 +10,11 @@ import pytest
 
 import glossator
 from glossator import GlossatorError
-from glossator.senses.camf.model import Model
-from glossator.senses.camf.sources import Query
-from glossator.senses.camf.writer import CamfWriter
+from glossator.camf.model import Model
+from glossator.camf.sources import Query
 from glossator.text.target import parse_use
 from glossator.web.edits import Edits
+from glossator.writing.camf import CamfWriter
 
 FIXTURES = Path(__file__).parent / "fixtures"
 MODEL = FIXTURES / "model-v1"

@@ -19,7 +19,7 @@ from glossator.errors import GlossatorError, some_of, warn
 from glossator.files.opening import PathLike, Paths
 from glossator.files.pictures import new_picture
 from glossator.progress import Progress, silent
-from glossator.senses.drift import drifting_words
+from glossator.reading.drift import drifting_words
 
 SAMPLE, SCANNED, MOST_TOP, MOST_PLOTTED = 100, 4000, 1000, 30
 _SHUFFLES, _SUSPECTS_EACH, _FEWEST_SUSPECTS, _FEWEST_USES, _EXAMPLES = 200, 2, 30, 5, 2

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from glossator.dictionary.download import ARCHIVES, fetch_dictionary
+from glossator.encoders import multilingual
 from glossator.errors import GlossatorError
 from glossator.progress import Progress, silent
-from glossator.senses import multilingual
 
 
 def download(name: str = "wordnet", *, url: str | None = None, progress: Progress = silent) -> Path:

@@ -11,8 +11,8 @@ from glossator.dictionary.types import Reading, Sense
 from glossator.errors import GlossatorError
 from glossator.files.opening import PathLike
 from glossator.progress import Progress, silent
-from glossator.senses.models import Models
-from glossator.senses.search import Filters, Search, by_word
+from glossator.reading.models import Models
+from glossator.reading.search import Filters, Search, by_word
 from glossator.text.function_words import function_words
 from glossator.text.labels import part_of_speech
 from glossator.text.lemmas import english_readings

@@ -15,8 +15,8 @@ from glossator import GlossatorError, GlossatorWarning
 from glossator.corpus.concordance import Concordance
 from glossator.dictionary.types import DRAFT
 from glossator.dictionary.word_list import read_words
+from glossator.entry import grouping
 from glossator.progress import silent
-from glossator.senses import grouping
 from glossator.vectors.space import unit
 
 TEI = "{http://www.tei-c.org/ns/1.0}"

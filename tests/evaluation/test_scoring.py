@@ -9,13 +9,13 @@ from conftest import write_lines
 
 import glossator
 from glossator import GlossatorError
+from glossator.camf.model import Model
+from glossator.camf.sources import Query
 from glossator.evaluation import controls
 from glossator.evaluation.metrics import faults, overlap
 from glossator.evaluation.metrics.intervals import mean_interval, paired_p_value
-from glossator.senses.camf.model import Model
-from glossator.senses.camf.sources import Query
-from glossator.senses.camf.writer import CamfWriter
 from glossator.text.target import parse_use
+from glossator.writing.camf import CamfWriter
 
 GOLD = [
     {"id": "en.defmod.1", "word": "cat", "pos": "noun", "gloss": "a small furry animal ."},

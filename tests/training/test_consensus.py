@@ -4,11 +4,11 @@ import pytest
 from conftest import refused
 
 import glossator
-from glossator.senses.camf.sources import Query
-from glossator.senses.static import StaticEncoder
-from glossator.senses.writing import Written
+from glossator.camf.sources import Query
+from glossator.encoders.static import StaticEncoder
 from glossator.training.camf import consensus
 from glossator.training.camf.consensus import choose
+from glossator.writing.writer import Written
 
 
 def chosen(toy, word, *texts, beam=()):

@@ -12,9 +12,9 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 import glossator
 from glossator.dictionary.types import Sense
+from glossator.encoders.pieces import Pieces, texts_of
+from glossator.encoders.transformer import TransformerEncoder
 from glossator.progress import silent
-from glossator.senses.pieces import Pieces, texts_of
-from glossator.senses.transformer import TransformerEncoder
 from glossator.text.target import parse_use
 from glossator.training import trainer
 from glossator.training.encoder import train

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.nn import functional as F
 
-from glossator.senses.camf.settings import PRESETS, TrainSettings
-from glossator.senses.camf.tokenizer import END, FIRST_PIECE, MASK, PAD, START, train_tokenizer
+from glossator.camf.settings import PRESETS, TrainSettings
+from glossator.camf.tokenizer import END, FIRST_PIECE, MASK, PAD, START, train_tokenizer
 from glossator.training.batches import Examples
 from glossator.training.camf import objectives, search
 from glossator.training.camf.network import Decoder, dropout

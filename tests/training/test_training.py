@@ -12,14 +12,14 @@ from safetensors.torch import load_file
 
 import glossator
 from glossator import GlossatorError, GlossatorWarning
+from glossator.camf.model import Model
+from glossator.camf.sources import Query
 from glossator.files import store
-from glossator.senses.camf.model import Model
-from glossator.senses.camf.sources import Query
-from glossator.senses.camf.writer import CamfWriter
 from glossator.text.target import parse_use
 from glossator.training import checkpoint, runs, trainer
 from glossator.training.calibration import Case, fit_weights
 from glossator.training.camf import fitting as training
+from glossator.writing.camf import CamfWriter
 
 
 def weights(folder):

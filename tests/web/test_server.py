@@ -13,7 +13,7 @@ from fastapi.testclient import TestClient
 from serving import serving
 
 import glossator
-from glossator.senses.camf.model import Model
+from glossator.camf.model import Model
 from glossator.web.guard import MOST_BYTES
 from glossator.web.server import application
 from glossator.web.workbench import Workbench

@@ -12,7 +12,7 @@ from glossator.cli.output import highlighted, note, print_json, progress_bars, s
 if TYPE_CHECKING:
     from glossator.define.answering import Definition
     from glossator.define.definer import Definer
-    from glossator.senses.choosing import Gloss
+    from glossator.reading.choosing import Gloss
 
 
 def define(

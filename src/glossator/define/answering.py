@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from glossator.camf.sources import Query
 from glossator.corpus.questions import Question
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.lookup import candidates_for
 from glossator.dictionary.types import Candidate
+from glossator.encoders.pieces import WINDOW
+from glossator.encoders.transformer import TransformerEncoder
 from glossator.errors import GlossatorError, some_of, warn
-from glossator.senses.because import Reasons
-from glossator.senses.camf.sources import Query
-from glossator.senses.choosing import (
+from glossator.reading.because import Reasons
+from glossator.reading.choosing import (
     UNSURE_BELOW,
     Choice,
     Gloss,
@@ -21,11 +23,9 @@ from glossator.senses.choosing import (
     pooled,
     worth_showing,
 )
-from glossator.senses.models import Models
-from glossator.senses.pieces import WINDOW
-from glossator.senses.search import Search
-from glossator.senses.similar import Hinter, Hints, Similar
-from glossator.senses.transformer import TransformerEncoder
+from glossator.reading.models import Models
+from glossator.reading.search import Search
+from glossator.reading.similar import Hinter, Hints, Similar
 from glossator.text.keys import key_of
 from glossator.text.lemmas import english_readings, guessed_lemmas
 from glossator.text.target import Use

@@ -14,12 +14,12 @@ from glossator.dictionary.types import Reading
 from glossator.errors import GlossatorError
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
-from glossator.senses.models import Models
-from glossator.senses.writing import Wording
+from glossator.reading.models import Models
 from glossator.text.labels import USUAL_CLASSES, part_of_speech
 from glossator.text.target import Sentence, parse_use, use_of, uses_of
 from glossator.vectors.attending import head_cosines
 from glossator.vectors.exchange import VectorsLike
+from glossator.writing.writer import Wording
 
 MOST_TOP = 100
 

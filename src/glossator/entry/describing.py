@@ -7,22 +7,21 @@ from functools import lru_cache
 
 import numpy as np
 
+from glossator.camf.sources import Query
 from glossator.corpus.concordance import Concordance
 from glossator.dictionary.offence import label_of
 from glossator.dictionary.types import DRAFT, Candidate, Sense
-from glossator.entry import illustration
+from glossator.entry import grouping, illustration
 from glossator.entry.draft import CitedUse, DraftEntry, DraftSense, ListedSense
 from glossator.entry.sampling import Read, Sampler, cited
 from glossator.entry.sorting import Group, Sorted
-from glossator.senses import grouping
-from glossator.senses.because import Reasons
-from glossator.senses.camf.sources import Query
-from glossator.senses.choosing import Gloss, choose_each, pooled, worth_showing
-from glossator.senses.search import Search
-from glossator.senses.similar import Hinter
-from glossator.senses.writing import Wording
+from glossator.reading.because import Reasons
+from glossator.reading.choosing import Gloss, choose_each, pooled, worth_showing
+from glossator.reading.search import Search
+from glossator.reading.similar import Hinter
 from glossator.text.keys import key_of
 from glossator.text.target import Use
+from glossator.writing.writer import Wording
 
 _CLEAR_SHARE, _USES_FOR_WRITING, _USES_FOR_RANKING, _SIMILAR = 0.6, 3, 15, 3
 # CAMF's gloss becomes a definition only with this score, where the encoder is calibrated for it.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from glossator.senses.choosing import Gloss
+from glossator.reading.choosing import Gloss
 from glossator.text.target import Use
 
 

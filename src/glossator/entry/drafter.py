@@ -19,8 +19,8 @@ from glossator.entry.sorting import Sorter
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
-from glossator.senses.models import Models
-from glossator.senses.search import Search
+from glossator.reading.models import Models
+from glossator.reading.search import Search
 from glossator.text.keys import key_of
 from glossator.text.labels import part_of_speech
 from glossator.text.tokens import tokenize

@@ -8,8 +8,8 @@ import numpy as np
 from glossator.dictionary.types import Sense
 from glossator.entry.sampling import Read
 from glossator.entry.use_vectors import UseVectors
-from glossator.senses.choosing import USUAL_FIT
-from glossator.senses.search import Filters, Search
+from glossator.reading.choosing import USUAL_FIT
+from glossator.reading.search import Filters, Search
 from glossator.text.keys import key_of
 from glossator.vectors.space import unit
 

@@ -12,8 +12,8 @@ from glossator.dictionary.index import Dictionary
 from glossator.dictionary.lookup import candidates_for
 from glossator.dictionary.types import Candidate, Sense
 from glossator.entry.draft import Apart, CitedUse
-from glossator.senses.choosing import Choice, choose
-from glossator.senses.models import Models
+from glossator.reading.choosing import Choice, choose
+from glossator.reading.models import Models
 from glossator.text.keys import key_of
 from glossator.text.target import Use
 from glossator.text.tokens import tokenize

@@ -7,13 +7,13 @@ import numpy as np
 
 from glossator.corpus.concordance import Citation
 from glossator.dictionary.types import Sense
+from glossator.encoders.static import softmax
+from glossator.entry import grouping
 from glossator.entry.novelty import Novelty
 from glossator.entry.sampling import Read
 from glossator.entry.use_vectors import UseVectors
-from glossator.senses import grouping
-from glossator.senses.choosing import USUAL_WEIGHTS
-from glossator.senses.search import Search
-from glossator.senses.static import softmax
+from glossator.reading.choosing import USUAL_WEIGHTS
+from glossator.reading.search import Search
 from glossator.vectors.space import unit
 
 # Two groups are one sense above this likeness: by an encoder, with vectors too, or by those.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from glossator.corpus.concordance import Citation
-from glossator.senses.static import StaticEncoder
+from glossator.encoders.static import StaticEncoder
 from glossator.vectors.space import unit
 
 # For the encoder's reading, the topic and the syntax: its weight, and how far it is whitened.

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from glossator.camf.model import Model
+from glossator.camf.sources import GivenSource, PosSource, Query, Source, Spaces, gather
 from glossator.dictionary.types import Entry
 from glossator.evaluation.metrics.overlap import sense_bleu
-from glossator.senses.camf.model import Model
-from glossator.senses.camf.sources import GivenSource, PosSource, Query, Source, Spaces, gather
 from glossator.text.tokens import tokenize
 from glossator.training.camf.generation import best_glosses
 from glossator.vectors.space import unit

@@ -6,12 +6,12 @@ from typing import Any
 
 import jinja2
 
+from glossator.camf.settings import PROBING
 from glossator.errors import GlossatorError
 from glossator.evaluation import probe_decoders
 from glossator.files import writing
 from glossator.files.opening import PathLike, paths_of
 from glossator.progress import Progress, silent
-from glossator.senses.camf.settings import PROBING
 from glossator.settings import resolve
 from glossator.training.runs import hold_out, read_splits
 from glossator.vectors.exchange import VectorsLike, load_vectors

@@ -9,6 +9,9 @@ import torch
 from tokenizers import Tokenizer
 from torch.nn import functional as F
 
+from glossator.camf.settings import TrainSettings
+from glossator.camf.sources import Query, SpellingSource
+from glossator.camf.tokenizer import PAD, START, encode, train_tokenizer
 from glossator.device import best_device
 from glossator.dictionary.types import Entry
 from glossator.errors import GlossatorError
@@ -17,9 +20,6 @@ from glossator.evaluation.metrics import overlap
 from glossator.evaluation.metrics.intervals import mean_interval, paired_p_value
 from glossator.files.scratch import scratch
 from glossator.progress import Progress
-from glossator.senses.camf.settings import TrainSettings
-from glossator.senses.camf.sources import Query, SpellingSource
-from glossator.senses.camf.tokenizer import PAD, START, encode, train_tokenizer
 from glossator.training.batches import Examples
 from glossator.training.camf import assembly
 from glossator.training.camf.generation import decode

@@ -86,8 +86,8 @@ def _control_glosses(
     train: list[Entry], gold: list[Entry], model: Paths | None
 ) -> dict[str, list[str]]:
     need_extra("train", "--controls")
+    from glossator.camf.model import load_ensemble
     from glossator.evaluation import controls
-    from glossator.senses.camf.model import load_ensemble
     from glossator.training.camf.assembly import check_given
 
     glosses = {"constant": [controls.constant_gloss(train)] * len(gold)}

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from glossator.encoders.encoder import Encoder
 from glossator.errors import GlossatorError
 from glossator.evaluation.metrics.intervals import mean_interval
 from glossator.evaluation.wic_files import Pair, read_wic
 from glossator.files.opening import PathLike
-from glossator.senses.encoder import Encoder
-from glossator.senses.models import Models
+from glossator.reading.models import Models
 from glossator.vectors.attention.methods import Method, contextual_vectors, method_named
 from glossator.vectors.exchange import VectorsLike, load_vectors
 from glossator.vectors.space import Vectors, unit

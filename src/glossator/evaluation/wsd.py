@@ -16,8 +16,8 @@ from glossator.evaluation.metrics.intervals import interval, paired_p_value
 from glossator.files import writing
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
-from glossator.senses.choosing import choose
-from glossator.senses.models import Models
+from glossator.reading.choosing import choose
+from glossator.reading.models import Models
 from glossator.vectors.exchange import VectorsLike
 
 _AT_ONCE = 512

@@ -18,11 +18,11 @@ from typing import Any
 import msgspec
 
 from glossator import cluster
+from glossator.encoders import transformer
 from glossator.errors import GlossatorError
 from glossator.files import cache, store, writing
 from glossator.files.opening import PathLike, Paths, open_binary, paths_of, plain_suffix
 from glossator.progress import Progress, silent
-from glossator.senses import transformer
 from glossator.tag.exports import FORMATS, Tagged
 from glossator.tag.sources import Source, sources_in_files
 from glossator.tag.tagger import TaggedWord, Tagger

@@ -13,8 +13,8 @@ from glossator.dictionary.types import Reading
 from glossator.errors import GlossatorError, warn
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
-from glossator.senses.choosing import UNSURE_BELOW, choose
-from glossator.senses.models import Models
+from glossator.reading.choosing import UNSURE_BELOW, choose
+from glossator.reading.models import Models
 from glossator.tag.sources import Source, sources_in_files, sources_in_text
 from glossator.tag.units import Answer, Span, Units
 from glossator.vectors.exchange import VectorsLike

@@ -8,7 +8,7 @@ import regex
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.lookup import Phrase, candidates_for, phrases_in
 from glossator.dictionary.types import Candidate
-from glossator.senses.choosing import Choice
+from glossator.reading.choosing import Choice
 from glossator.tag.targets import targets_in
 from glossator.text.function_words import PRONOUNS
 from glossator.text.keys import KEY_WORD, key_of

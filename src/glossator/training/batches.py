@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from glossator.senses.camf.tokenizer import END, PAD
+from glossator.camf.tokenizer import END, PAD
 
 # A batch of one length teaches one length, so each is made of a few groups of different lengths.
 GROUPS = 2

@@ -5,8 +5,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from glossator.senses.camf.tokenizer import SPECIAL
-from glossator.senses.static import GLOSS_WORDS
+from glossator.camf.tokenizer import SPECIAL
+from glossator.encoders.static import GLOSS_WORDS
 from glossator.training.camf.network import dropout
 
 _POOLS, _HIDDEN, _DROPOUT, _WORD_DROPOUT = 4, 384, 0.3, 0.1

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from glossator.senses.camf.settings import TrainSettings
+from glossator.camf.settings import TrainSettings
 
 MOMENTUM = 0.9
 _QUINTIC = 3.4445, -4.775, 2.0315

@@ -10,17 +10,17 @@ import torch
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 
+from glossator.camf.model import RANKER
+from glossator.camf.settings import TrainSettings
+from glossator.camf.sources import GivenSource, Query, gather
+from glossator.camf.tokenizer import encode, train_tokenizer
 from glossator.device import best_device
 from glossator.dictionary.types import Entry
+from glossator.encoders.static import GLOSS_WORDS
 from glossator.errors import GlossatorError, some_of
 from glossator.files import store, writing
 from glossator.progress import Progress
-from glossator.senses.camf.model import RANKER
-from glossator.senses.camf.settings import TrainSettings
-from glossator.senses.camf.sources import GivenSource, Query, gather
-from glossator.senses.camf.tokenizer import encode, train_tokenizer
-from glossator.senses.models import REVERSE_KIND
-from glossator.senses.static import GLOSS_WORDS
+from glossator.reading.models import REVERSE_KIND
 from glossator.training import hardware
 from glossator.training.batches import Examples
 from glossator.training.checkpoint import Run

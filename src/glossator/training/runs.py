@@ -4,13 +4,13 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from glossator.camf.model import MEMBER_PREFIX
 from glossator.dictionary.headings import Columns
 from glossator.dictionary.reading import read_defined
 from glossator.dictionary.types import Entry
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.files import store, writing
 from glossator.files.store import checkpoint_of
-from glossator.senses.camf.model import MEMBER_PREFIX
 from glossator.text.tokens import normalise
 from glossator.training import hardware
 from glossator.training.checkpoint import Run

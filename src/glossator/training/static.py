@@ -9,15 +9,15 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from glossator.camf.settings import MATCHING, TrainSettings
+from glossator.camf.sources import Query
+from glossator.camf.tokenizer import SPECIAL
 from glossator.device import best_device
 from glossator.dictionary.types import Entry
+from glossator.encoders import word_evidence
+from glossator.encoders.static import GLOSS_WORDS, StaticEncoder
 from glossator.files import store
 from glossator.progress import Progress
-from glossator.senses import word_evidence
-from glossator.senses.camf.settings import MATCHING, TrainSettings
-from glossator.senses.camf.sources import Query
-from glossator.senses.camf.tokenizer import SPECIAL
-from glossator.senses.static import GLOSS_WORDS, StaticEncoder
 from glossator.text.target import Use
 from glossator.text.tokens import normalise
 from glossator.training.batches import Examples

@@ -8,13 +8,13 @@ from typing import Any
 
 import msgspec
 
+from glossator.camf.model import KIND, Model
+from glossator.camf.settings import ARCHITECTURE, MATCHING, PRESETS, TrainSettings
 from glossator.errors import GlossatorError
 from glossator.files import store
 from glossator.files.opening import PathLike, read_whole
 from glossator.progress import Progress, silent
-from glossator.senses.camf.model import KIND, Model
-from glossator.senses.camf.settings import ARCHITECTURE, MATCHING, PRESETS, TrainSettings
-from glossator.senses.models import REVERSE_KIND
+from glossator.reading.models import REVERSE_KIND
 from glossator.settings import resolve
 from glossator.text.labels import check_language, language_of
 from glossator.training import reverse, runs

@@ -12,9 +12,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from glossator.camf.settings import TrainSettings
 from glossator.errors import GlossatorError
 from glossator.progress import Progress
-from glossator.senses.camf.settings import TrainSettings
 from glossator.training import hardware
 from glossator.training.checkpoint import Point, Run, load_checkpoint, save_checkpoint
 from glossator.training.optimizers import learning_rate, optimizers_for

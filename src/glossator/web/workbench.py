@@ -22,7 +22,7 @@ from glossator.files.opening import files_below
 from glossator.find import Finder
 from glossator.gaps.ranking import Gaps, find_gaps
 from glossator.progress import Progress, silent
-from glossator.senses.models import Models
+from glossator.reading.models import Models
 from glossator.tag.tagger import Tagger
 from glossator.web.edits import Edits, Revised
 from glossator.web.probing import ProbeJob

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from glossator.encoders.huggingface import load_encoder
 from glossator.errors import need_extra
 from glossator.progress import Progress, silent
-from glossator.senses.huggingface import load_encoder
 
 MOVER_ENCODER = "distilbert/distilbert-base-multilingual-cased"
 MEANING_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"

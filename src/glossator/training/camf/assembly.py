@@ -7,13 +7,8 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 
-from glossator.dictionary.types import Entry
-from glossator.errors import GlossatorError, some_of, warn
-from glossator.files import store
-from glossator.progress import Progress
-from glossator.senses import transformer
-from glossator.senses.camf.settings import TrainSettings
-from glossator.senses.camf.sources import (
+from glossator.camf.settings import TrainSettings
+from glossator.camf.sources import (
     ContextSource,
     EncoderSource,
     GivenSource,
@@ -27,8 +22,13 @@ from glossator.senses.camf.sources import (
     WordSource,
     gather,
 )
-from glossator.senses.camf.tokenizer import END, WORD_START, encode
-from glossator.senses.huggingface import load_encoder
+from glossator.camf.tokenizer import END, WORD_START, encode
+from glossator.dictionary.types import Entry
+from glossator.encoders import transformer
+from glossator.encoders.huggingface import load_encoder
+from glossator.errors import GlossatorError, some_of, warn
+from glossator.files import store
+from glossator.progress import Progress
 from glossator.training.batches import Examples
 from glossator.training.camf.network import Decoder
 from glossator.vectors.attention.methods import method_named

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from glossator.senses.camf.sources import Query
-from glossator.senses.static import StaticEncoder
-from glossator.senses.writing import Written
+from glossator.camf.sources import Query
+from glossator.encoders.static import StaticEncoder
 from glossator.text.target import Use
 from glossator.text.tokens import tokenize
+from glossator.writing.writer import Written
 
 # Chosen on bench-en dev.
 WEIGHTS = {

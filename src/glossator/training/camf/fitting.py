@@ -9,15 +9,15 @@ import msgspec
 import numpy as np
 from tokenizers import Tokenizer
 
+from glossator.camf.model import Model
+from glossator.camf.settings import MATCHING, TrainSettings
+from glossator.camf.sources import Query, placed
+from glossator.camf.tokenizer import train_tokenizer
 from glossator.device import best_device
 from glossator.dictionary.types import Entry
 from glossator.errors import GlossatorError
 from glossator.files import store
 from glossator.progress import Progress
-from glossator.senses.camf.model import Model
-from glossator.senses.camf.settings import MATCHING, TrainSettings
-from glossator.senses.camf.sources import Query, placed
-from glossator.senses.camf.tokenizer import train_tokenizer
 from glossator.training import hardware
 from glossator.training.batches import Examples
 from glossator.training.camf import assembly

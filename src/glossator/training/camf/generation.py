@@ -6,14 +6,14 @@ from functools import partial
 import numpy as np
 from tokenizers import Tokenizer
 
-from glossator.senses.camf.model import Model
-from glossator.senses.camf.sources import Query, Slots, gather
-from glossator.senses.camf.tokenizer import headword_phrases
-from glossator.senses.writing import Written
+from glossator.camf.model import Model
+from glossator.camf.sources import Query, Slots, gather
+from glossator.camf.tokenizer import headword_phrases
 from glossator.training.batches import take
 from glossator.training.camf import consensus
 from glossator.training.camf.network import Decoder, network_of
 from glossator.training.camf.search import Hypothesis, beam_search, quickened, sample
+from glossator.writing.writer import Written
 
 _ROWS_AT_ONCE = 480
 _OPENING_BESIDE_SAMPLES = 4

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from glossator.camf.model import Model
+from glossator.camf.settings import TrainSettings
 from glossator.device import best_device
-from glossator.senses.camf.model import Model
-from glossator.senses.camf.settings import TrainSettings
 from glossator.training.camf.key_cache import Cache
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from glossator.senses.camf.tokenizer import END, FIRST_PIECE, MASK, PAD, START
+from glossator.camf.tokenizer import END, FIRST_PIECE, MASK, PAD, START
 from glossator.training.camf.network import Decoder, rounded_up
 
 _CPU_ROWS = 256

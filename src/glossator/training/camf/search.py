@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from glossator.senses.camf.tokenizer import END, MASK, PAD, START
+from glossator.camf.tokenizer import END, MASK, PAD, START
 from glossator.training.camf.network import Decoder
 from glossator.training.hardware import use_bfloat16
 

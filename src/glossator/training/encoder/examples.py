@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from glossator.senses.pieces import Pieces, texts_of
+from glossator.encoders.pieces import Pieces, texts_of
 from glossator.training.encoder.lessons import Lesson
 
 # How far a lesson's own frequencies are added to the scores, so that the encoder need not learn

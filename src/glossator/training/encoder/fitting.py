@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from glossator.camf.settings import TrainSettings
 from glossator.device import best_device
+from glossator.encoders.pieces import Pieces
 from glossator.files import cache, store
 from glossator.progress import Progress
-from glossator.senses.camf.settings import TrainSettings
-from glossator.senses.pieces import Pieces
 from glossator.training import hardware
 from glossator.training.checkpoint import Run
 from glossator.training.encoder.examples import SenseTable, UseExamples

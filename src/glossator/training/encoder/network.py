@@ -15,8 +15,8 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from glossator.encoders.weights import renamed
 from glossator.errors import GlossatorError
-from glossator.senses.weights import renamed
 
 Shapes = Sequence[tuple[int, int]]
 """Sentences lie end to end with no padding, in groups: how many, and of what length."""

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from glossator.encoders.pieces import Pieces
 from glossator.progress import Progress
-from glossator.senses.pieces import Pieces
 from glossator.training.encoder.examples import packed
 from glossator.training.encoder.network import Base, Learned, rounded_up
 

@@ -10,8 +10,8 @@ import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from glossator.senses import weights
-from glossator.senses.transformer import GRAPHS
+from glossator.encoders import weights
+from glossator.encoders.transformer import GRAPHS
 from glossator.training.encoder.network import (
     EPSILON,
     GAIN,

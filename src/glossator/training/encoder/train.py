@@ -11,19 +11,19 @@ import msgspec
 import numpy as np
 import torch
 
+from glossator.camf.settings import TUNING
 from glossator.dictionary.headings import Columns
 from glossator.dictionary.sources import DictionaryLike, open_dictionary
 from glossator.dictionary.types import Reading
+from glossator.encoders.multilingual import ANY_LANGUAGE
+from glossator.encoders.pieces import Pieces
+from glossator.encoders.transformer import KIND, TOKENIZER, Details, TransformerEncoder
 from glossator.errors import GlossatorError
 from glossator.files import store, writing
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
-from glossator.senses.camf.settings import TUNING
-from glossator.senses.choosing import UNFIT_BELOW, USUAL_FIT, USUAL_WEIGHTS, Choice, choose
-from glossator.senses.models import encoder_folder
-from glossator.senses.multilingual import ANY_LANGUAGE
-from glossator.senses.pieces import Pieces
-from glossator.senses.transformer import KIND, TOKENIZER, Details, TransformerEncoder
+from glossator.reading.choosing import UNFIT_BELOW, USUAL_FIT, USUAL_WEIGHTS, Choice, choose
+from glossator.reading.models import encoder_folder
 from glossator.settings import resolve
 from glossator.text.labels import check_language, language_of
 from glossator.training import hardware, runs

@@ -7,10 +7,10 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from glossator.dictionary.sources import downloads
+from glossator.encoders import weights
 from glossator.errors import GlossatorError
 from glossator.files import store, writing
 from glossator.progress import Progress
-from glossator.senses import weights
 
 NAME, ANY_LANGUAGE = "multilingual", "mul"
 LANGUAGES = "es", "fr", "it", "ru"

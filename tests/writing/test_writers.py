@@ -9,7 +9,7 @@ import pytest
 from conftest import refused
 
 import glossator
-from glossator.senses.prompted import tidied
+from glossator.writing.prompted import tidied
 
 KEY, SENTENCE = "sk-made-up-123", "She rowed her *zorble* across the lake"
 

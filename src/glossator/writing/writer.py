@@ -7,11 +7,11 @@ from typing import Protocol
 
 import numpy as np
 
+from glossator.camf.sources import Query
 from glossator.dictionary.offence import is_offensive
 from glossator.dictionary.types import Candidate, Sense
+from glossator.encoders.static import StaticEncoder
 from glossator.errors import GlossatorError
-from glossator.senses.camf.sources import Query
-from glossator.senses.static import StaticEncoder
 from glossator.text.tokens import tokenize_often
 
 # A written gloss is taken for a part of speech that it is this likely to be.

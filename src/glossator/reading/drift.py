@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from glossator.progress import Progress
-from glossator.senses.models import Models
+from glossator.reading.models import Models
 from glossator.text.function_words import function_words
 from glossator.text.keys import KEY_WORD
 from glossator.text.lemmas import lemma_of

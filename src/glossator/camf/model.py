@@ -11,11 +11,11 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 from tokenizers import Tokenizer
 
+from glossator.camf.settings import TrainSettings
+from glossator.camf.sources import Source, UseSource, placed
+from glossator.encoders.static import StaticEncoder
 from glossator.errors import GlossatorError
 from glossator.files import store, writing
-from glossator.senses.camf.settings import TrainSettings
-from glossator.senses.camf.sources import Source, UseSource, placed
-from glossator.senses.static import StaticEncoder
 from glossator.text.labels import language_of
 from glossator.vectors.exchange import MODEL_VECTORS
 from glossator.vectors.space import Vectors

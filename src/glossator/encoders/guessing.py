@@ -10,12 +10,12 @@ import msgspec
 import numpy as np
 from safetensors.numpy import load_file
 
+from glossator.encoders import word_evidence
+from glossator.encoders.encoder import hidden
+from glossator.encoders.static import StaticEncoder
+from glossator.encoders.transformer import TransformerEncoder
 from glossator.errors import GlossatorError
 from glossator.files import store
-from glossator.senses import word_evidence
-from glossator.senses.encoder import hidden
-from glossator.senses.static import StaticEncoder
-from glossator.senses.transformer import TransformerEncoder
 from glossator.text.target import Use
 from glossator.text.tokens import normalise
 from glossator.vectors.space import unit

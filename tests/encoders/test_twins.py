@@ -9,16 +9,16 @@ import torch
 from msgspec import structs
 
 import glossator
-from glossator.senses.camf.model import Model
-from glossator.senses.camf.sources import Query, gather
-from glossator.senses.camf.writer import FEWEST_GLOSSES, CamfWriter
-from glossator.senses.static import StaticEncoder
-from glossator.senses.writing import Written, distinct
+from glossator.camf.model import Model
+from glossator.camf.sources import Query, gather
+from glossator.encoders.static import StaticEncoder
 from glossator.text.target import parse_use
 from glossator.training.camf.generation import decode
 from glossator.training.camf.network import Decoder, network_of
 from glossator.training.camf.search import beam_search
 from glossator.training.matcher import Matcher
+from glossator.writing.camf import FEWEST_GLOSSES, CamfWriter
+from glossator.writing.writer import Written, distinct
 
 QUERIES = [Query("river", "noun", parse_use("the *river* and mud")), Query("thing"), Query("")]
 

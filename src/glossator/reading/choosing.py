@@ -10,7 +10,7 @@ import numpy as np
 
 from glossator.dictionary.offence import label_of
 from glossator.dictionary.types import Candidate
-from glossator.senses.encoder import Encoder
+from glossator.encoders.encoder import Encoder
 from glossator.text.target import Use
 from glossator.text.tokens import WORD
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from glossator.senses.camf.decoder import Decoder
-from glossator.senses.camf.model import Model
-from glossator.senses.camf.sources import Query, gather
-from glossator.senses.camf.tokenizer import END, MASK, PAD, START, headword_phrases
-from glossator.senses.writing import Written
+from glossator.camf.decoder import Decoder
+from glossator.camf.model import Model
+from glossator.camf.sources import Query, gather
+from glossator.camf.tokenizer import END, MASK, PAD, START, headword_phrases
+from glossator.writing.writer import Written
 
 # A plain beam would fill with rewordings of its best gloss, so this one branches only at first.
 FEWEST_GLOSSES, _OPENING = 8, 3

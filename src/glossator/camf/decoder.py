@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from glossator.senses.camf.model import Model
-from glossator.senses.camf.sources import Slots
-from glossator.senses.static import softmax
+from glossator.camf.model import Model
+from glossator.camf.sources import Slots
+from glossator.encoders.static import softmax
 from glossator.vectors.space import unit
 
 

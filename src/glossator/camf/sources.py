@@ -149,7 +149,7 @@ class EncoderSource(_Source, frozen=True, tag="encoder"):
     """Puts a space before a lone word, which a byte-level tokenizer else takes for a word's end."""
 
     def vectors(self, queries: Sequence[Query], spaces: Spaces) -> Slots:
-        from glossator.senses.huggingface import load_encoder
+        from glossator.encoders.huggingface import load_encoder
 
         encoder = load_encoder(self.model)
         if encoder.digest != self.digest:
@@ -169,7 +169,7 @@ class UseSource(_Source, frozen=True, tag="uses"):
     folder: str = ""
 
     def vectors(self, queries: Sequence[Query], spaces: Spaces) -> Slots:
-        from glossator.senses.transformer import open_encoder
+        from glossator.encoders.transformer import open_encoder
 
         encoder = open_encoder(Path(self.folder))
         if encoder.digest != self.digest:

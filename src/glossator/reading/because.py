@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import regex
 
-from glossator.senses.choosing import Choice
-from glossator.senses.encoder import HIDDEN, Encoder
+from glossator.encoders.encoder import HIDDEN, Encoder
+from glossator.reading.choosing import Choice
 from glossator.text.function_words import FUNCTION_WORDS, function_words
 from glossator.text.target import Use
 from glossator.text.tokens import WORD, normalise

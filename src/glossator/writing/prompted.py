@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+from glossator.camf.sources import Query
 from glossator.errors import GlossatorError, need_extra
-from glossator.senses.camf.sources import Query
-from glossator.senses.chat_server import ChatServer, Messages
-from glossator.senses.writing import NoGloss, Written
 from glossator.text.target import occurrences
 from glossator.text.tokens import WORD, printable, tokenize
+from glossator.writing.chat_server import ChatServer, Messages
+from glossator.writing.writer import NoGloss, Written
 
 _AROUND, _LONGEST_GLOSS, _NEW_TOKENS, _BEAMS = 300, 300, 40, 4
 # Stands for the log-probability of a piece, which a server does not tell.

@@ -12,7 +12,7 @@ from glossator.dictionary.index import Dictionary
 from glossator.dictionary.types import Sense
 from glossator.files import cache
 from glossator.progress import Progress, silent
-from glossator.senses.models import Models
+from glossator.reading.models import Models
 from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
 from glossator.text.tokens import normalise, tokenize

@@ -4,26 +4,26 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from glossator.camf.model import RANKER, Model, load_ensemble
+from glossator.camf.sources import ContextSource, GivenSource, PosSource, Query
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.sources import DictionaryLike, open_dictionary
 from glossator.dictionary.types import Candidate, Reading
+from glossator.encoders import multilingual
+from glossator.encoders.encoder import Encoder
+from glossator.encoders.guessing import Guesser, StaticGuesser, TrainedGuesser
+from glossator.encoders.static import StaticEncoder
+from glossator.encoders.transformer import open_encoder
 from glossator.errors import GlossatorError, warn
 from glossator.files import store
 from glossator.files.opening import PathLike, Paths, paths_of
-from glossator.senses import multilingual
-from glossator.senses.camf.model import RANKER, Model, load_ensemble
-from glossator.senses.camf.sources import ContextSource, GivenSource, PosSource, Query
-from glossator.senses.camf.writer import CamfWriter
-from glossator.senses.encoder import Encoder
-from glossator.senses.guessing import Guesser, StaticGuesser, TrainedGuesser
-from glossator.senses.static import StaticEncoder
-from glossator.senses.transformer import open_encoder
-from glossator.senses.writing import NoGloss, Writer, candidates_of
 from glossator.text.function_words import other_language
 from glossator.text.labels import check_language, language_of, part_of_speech
 from glossator.vectors.attention.methods import Method
 from glossator.vectors.exchange import MODEL_VECTORS, VectorsLike, load_vectors
 from glossator.vectors.space import Vectors
+from glossator.writing.camf import CamfWriter
+from glossator.writing.writer import NoGloss, Writer, candidates_of
 
 REVERSE_KIND = "reverse model"
 
@@ -61,7 +61,7 @@ class Models:
         self.language, self.has_vectors = language_of(self.tag), theirs or self.bundled
         self.named_writer: Writer | None = None
         if writer and str(writer) != "bundled":
-            from glossator.senses.prompted import open_writer
+            from glossator.writing.prompted import open_writer
 
             self.named_writer = open_writer(str(writer))
 

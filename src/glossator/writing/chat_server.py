@@ -12,7 +12,7 @@ from urllib.parse import unquote, urlsplit
 import msgspec
 
 from glossator.errors import GlossatorError, some_of
-from glossator.senses.writing import NoGloss
+from glossator.writing.writer import NoGloss
 
 KEY, TIMEOUT = "GLOSSATOR_WRITER_KEY", "GLOSSATOR_WRITER_TIMEOUT"
 _SECONDS, _MOST_BYTES, _MOST_TOKENS = 120, 1 << 20, 400

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from glossator.senses.static import StaticEncoder
+from glossator.encoders.static import StaticEncoder
 from glossator.text.lemmas import lemma_of
 from glossator.text.tokens import tokenize
 

@@ -6,9 +6,9 @@ import torch
 import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers
 
+from glossator.camf.sources import EncoderSource, Query
 from glossator.device import best_device
-from glossator.senses.camf.sources import EncoderSource, Query
-from glossator.senses.huggingface import load_encoder
+from glossator.encoders.huggingface import load_encoder
 from glossator.text.target import Use
 
 CONFIGS = {

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from tokenizers import Tokenizer, normalizers
 
 from glossator.dictionary.types import Sense
+from glossator.encoders.encoder import HIDDEN
 from glossator.errors import GlossatorError
-from glossator.senses.encoder import HIDDEN
 from glossator.text.target import Use
 
 WINDOW = 254

@@ -14,9 +14,9 @@ import numpy as np
 import onnxruntime
 
 from glossator.dictionary.types import Sense
+from glossator.encoders.pieces import WINDOW, Pieced, Pieces, texts_of
 from glossator.files import store
 from glossator.files.cache import Memo, cache_folder, stamps
-from glossator.senses.pieces import WINDOW, Pieced, Pieces, texts_of
 from glossator.text.target import Use
 
 KIND = "encoder"

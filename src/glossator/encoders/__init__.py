@@ -1,0 +1,1 @@
+"""Encoders, which put uses and senses in one space, and the guessers that read them."""

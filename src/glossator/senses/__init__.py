@@ -1,1 +1,0 @@
-"""Encoders of uses and senses; choosing among senses, grouping uses, writing glosses."""

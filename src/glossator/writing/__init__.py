@@ -1,0 +1,1 @@
+"""Writers of glosses, behind one interface."""
