@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import regex
-
 from glossator.text.function_words import (
     BE,
     DETERMINERS,
@@ -18,6 +16,7 @@ from glossator.text.function_words import (
     word_set,
 )
 from glossator.text.keys import KEY_WORD
+from glossator.text.words import word_spans
 
 _TITLES = word_set("mr mrs ms miss dr prof sir st rev sen gen capt lord lady")
 # These are nouns after a determiner: `a can`, `her will`, `a while`, `the outside`.
@@ -31,15 +30,6 @@ _BETWEEN = word_set(
 )
 _PASSED_OVER = _BETWEEN | SUBJECTS
 _BEFORE_A_VERB = SUBJECTS | MODALS | DO | {"to", "not", "t", "d", "really"}
-_CODE = regex.compile(
-    r"""`[^`]*` | \b(?:\w+://|www\.)\S+ | <[/!]?\w+(?:\s[^<>]*=[^<>]*)?/?> | &\w+;
-    | (?<![\w.+-])[\w.+-]++@\S+ | (?<!\S)(?:[@\#$]|--?|[~.]*/|[A-Z]:\\)\w\S*  # and flags and paths
-    | \b\w++(?:(?:\.|::|->)\p{L}\w++)++(?:\([^()]*\))?  # file.txt
-    | \b\w++\((?!s\))[^()]*\)  # call(x)
-    | \b[^\W_]*+_\w+ | \b\p{Ll}{2,}+\p{Lu}\w*  # snake_case, camelCase""",
-    regex.VERBOSE,
-)
-_MAY_HOLD_CODE = re.compile(r"[`:<&@#$/\\_(]|\s-|^-|\w\.\w|[a-z][A-Z]")
 _APOSTROPHES = "'", "’"
 
 
@@ -83,11 +73,7 @@ def _is_grammar(words: list[str], at: int) -> bool:
 
 def targets_in(sentence: str, language: str) -> Iterator[Target]:
     """All but function words, auxiliaries, numbers, URLs and code."""
-    code = (
-        [span.span() for span in _CODE.finditer(sentence)]
-        if _MAY_HOLD_CODE.search(sentence)
-        else []
-    )
+    spans = set(word_spans(sentence, language))
     found = list(KEY_WORD.finditer(sentence))
     written = [word[0] for word in found]
     lowered, english = [word.lower() for word in written], language == "en"
@@ -97,18 +83,11 @@ def targets_in(sentence: str, language: str) -> Iterator[Target]:
     cased = language not in ("de", "lb") and not (len(long) > 2 and all(long))
     for at, word in enumerate(found):
         start, end = word.span()
-        if written[at][0].isdigit() or (code and any(a <= start < b for a, b in code)):
+        if (start, end) not in spans:
             continue
         if not english and lowered[at] in function_words(language):
             continue
         if english:
-            is_ending = (
-                start > 1
-                and sentence.startswith(_APOSTROPHES, start - 1)
-                and sentence[start - 2].isalnum()
-            )
-            if is_ending or sentence[end : end + 2].lower() in ("'t", "’t"):
-                continue
             is_acronym = cased and end - start > 1 and written[at].isupper()  # `US`, `WHO`
             if not is_acronym and (
                 _is_grammar(lowered, at) or (end - start == 1 and not upper[at])

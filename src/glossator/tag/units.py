@@ -14,6 +14,7 @@ from glossator.text.function_words import PRONOUNS
 from glossator.text.keys import KEY_WORD, key_of
 from glossator.text.labels import OPEN_CLASSES, is_part_of_speech
 from glossator.text.target import Use
+from glossator.text.words import as_read
 
 # A phrase is taken as meant unless one of its words fits a sense of its own this much better.
 _PHRASE_MARGIN, _VERB_MARGIN = 0.2, 0.1
@@ -34,7 +35,7 @@ class Units:
     """`questions` holds each word, and each phrase that words may make, with its candidates."""
 
     def __init__(self, text: str, dictionary: Dictionary, language: str) -> None:
-        self._text = text
+        self._text = text = as_read(text, language)
         self._targets = {(t.start, t.end): t for t in targets_in(text, language)}
         listed = phrases_in(text, dictionary, language)
         self._phrases = {

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import regex
 
-from glossator.text.tokens import WORD, normalise
+from glossator.text.tokens import LINE_END_HYPHEN, WORD, normalise
 
 # Signs that end a word belong to it: C, C# and C++ are three words.
-KEY_WORD = regex.compile(rf"{WORD.pattern}(?:[+#]++(?![\p{{L}}\p{{N}}]))?")
+KEY_WORD = regex.compile(rf"(?=[\p{{L}}\p{{N}}]){WORD.pattern}(?:[+#]++(?![\p{{L}}\p{{N}}]))?")
 _ACCENT = regex.compile(r"[\u0300-\u036f]")
 _PLAIN = str.maketrans({"ı": "i", "æ": "ae", "œ": "oe", "ß": "ss"})
 # Letters of the alphabet that only look like another letter with an accent.
@@ -23,6 +23,8 @@ def key_of(word: str, language: str = "") -> str:
     """`Ice-cream` and `ice cream` are looked up alike, and so are `ﬁeld` and `field`."""
     if language in ("tr", "az"):
         word = word.replace("I", "ı")
+    if not word.isprintable():
+        word = LINE_END_HYPHEN.sub("", word)
     word = normalise(unicodedata.normalize("NFKC", word.replace("™", "")).replace("İ", "i"))
     return " ".join(KEY_WORD.findall(word))
 

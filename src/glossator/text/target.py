@@ -15,8 +15,8 @@ from glossator.text.tokens import WORD, normalise, sentence_around
 
 LONGEST_SENTENCE = 100_000
 _STRETCH = 1500  # characters, and more than any encoder reads on one side
-# What may stand between the words of a phrase: `hot dog`, `o'clock`, `U.S.`, but not `hot, dogs`.
-PHRASE_GAP = regex.compile(r"\s+|[-‐‑–'’./&]|['’]\s")
+# What may stand between the words of a phrase: `o'clock`, `St. Louis`, but not `hot, dogs`.
+PHRASE_GAP = regex.compile(r"\s+|[–/&]|[-‐‑'’.]\s*")
 _NOT = re.compile(r"(?<=n)['’]t\b", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MARKED = re.compile(r"(?<!\*)\*{1,2}([^*\s](?:[^*]*[^*\s])?)\*{1,2}")

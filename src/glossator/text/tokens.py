@@ -7,8 +7,13 @@ from functools import lru_cache
 import regex
 
 # Marks carry accents and Indic vowels. Joiners and soft hyphens sit inside words.
-WORD = regex.compile(r"[\p{L}\p{M}\p{N}\u200c\u200d\u00ad]+")
+# The marks that style an emoji belong to no word.
+WORD = regex.compile(r"(?:[\p{L}\p{N}\u200c\u200d\u00ad]|[^\P{M}\ufe0e\ufe0f\u20e3])+")
 NON_SPACE = regex.compile(r"[^\s\x1c-\x1f]+")
+SOFT_HYPHEN = "\u00ad"
+# Only between letters that have case: Thai and Persian spell with some of these.
+INVISIBLE = regex.compile(r"[\u200b-\u200f\u2060\ufeff](?<=\p{LC}\p{M}?.)\p{Cf}*+(?=\p{LC})")
+LINE_END_HYPHEN = regex.compile(r"[-‐\u00ad](?<=[\p{L}\p{M}].)[ \t]*+(?:\r\n?|\n)[ \t]*+(?=\p{Ll})")
 
 _SENTENCE_END = regex.compile(
     r"""[.!?…։؟۔।॥።]
@@ -23,7 +28,9 @@ _SENTENCE_AT_LINE_END = regex.compile(r"""[.!?…]["'”’»)\]]{0,3}\K\r?\n\s*
 
 def normalise(text: str) -> str:
     """Lower case with composed accents: the form in which words are stored and looked up."""
-    return unicodedata.normalize("NFC", text.replace("\u00ad", "").lower())
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", INVISIBLE.sub("", text.replace(SOFT_HYPHEN, "")).lower())
 
 
 def tokenize(text: str) -> list[str]:
