@@ -1,8 +1,6 @@
 """Dictionaries of any form, indexed once so that a word is looked up without reading them all."""
 
-import hashlib
 import json
-import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -10,95 +8,20 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-import msgspec
-
 from glossator.dictionary import lexicons
-from glossator.dictionary.types import Entry, Reading, Sense
-from glossator.errors import GlossatorError, some_of, warn
+from glossator.dictionary.indexing import LAYOUT, fill, unpacked
+from glossator.dictionary.offence import marked_like
+from glossator.dictionary.types import Reading, Sense
+from glossator.errors import GlossatorError
 from glossator.files import cache
-from glossator.text.keys import folded, key_of
-from glossator.text.labels import language_of
+from glossator.text.lemmas import english_readings
 
-_LAYOUT = 6
 WORDS_KEPT = 1 << 14
 # A dictionary with this many forms is taken to list all the irregular ones.
 _MANY_FORMS = 1000
-_SENSE = msgspec.msgpack.Decoder(Sense)
 
 
-def _derived_id(entry: Entry) -> str:
-    """From the sense's own text, so that adding or moving other rows leaves it alone."""
-    digest = hashlib.sha256("\n".join([entry.word, entry.pos, entry.gloss]).encode()).hexdigest()
-    return f"{key_of(entry.word).replace(' ', '_')}.{digest[:8]}"
-
-
-def _insert(connection: sqlite3.Connection, entry: Entry) -> None:
-    name, language = entry.id or _derived_id(entry), entry.language and language_of(entry.language)
-    lemma, fields = key_of(entry.form_of), tuple(entry.fields.items())
-    # The whole cell is a word too, in case it was no list: `valve, safety`.
-    for word in {key_of(word): word for word in (entry.word, *entry.variants)}.values():
-        texts = entry.examples, entry.synonyms or entry.variants, entry.related
-        sense = Sense(word, entry.pos, entry.gloss, name, entry.weight, 1, *texts, fields)
-        row = (
-            key_of(word),
-            entry.pos,
-            language,
-            lemma,
-            bool(entry.gloss),
-            msgspec.msgpack.encode(sense),
-        )
-        connection.execute("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?)", row)
-    pairs = [(form, entry.word) for form in entry.forms] + [(entry.word, lemma)] * bool(lemma)
-    rows = [(key_of(form), key_of(word), entry.pos, language) for form, word in pairs]
-    connection.executemany("INSERT INTO listed VALUES (?, ?, ?, ?)", rows)
-
-
-def _fill(connection: sqlite3.Connection, path: Path, how: Reading, language: str) -> None:
-    from glossator.dictionary.reading import entries_of
-
-    connection.executescript("""
-        CREATE TEMP TABLE rows (key, pos, language, lemma, defined, packed);
-        CREATE TEMP TABLE listed (form, key, pos, language);
-    """)
-    signs = []
-    for entry in entries_of(path, replace(how, indexing=True)):
-        signs += [repr(entry.word)] * (not key_of(entry.word))
-        _insert(connection, entry)
-    if signs:
-        warn(f"{path}: these hold no letter or digit, and cannot be looked up: {some_of(signs)}.")
-    found = sorted(
-        own for (own,) in connection.execute("SELECT DISTINCT language FROM rows") if own
-    )
-    if len(found) > 1 and language not in found:
-        raise GlossatorError(f"{path} has no words in '{language}', but in {some_of(found, 12)}.")
-    if len(found) > 1:
-        for table in ("rows", "listed"):
-            connection.execute(f"DELETE FROM {table} WHERE language NOT IN ('', ?)", [language])
-    # An inflected form is a sense of its own only where its lemma is missing.
-    connection.executescript("""
-        CREATE TABLE senses AS SELECT key, pos, packed FROM rows WHERE key != '' AND defined
-            AND (lemma = '' OR lemma NOT IN (SELECT key FROM rows WHERE lemma = ''));
-        CREATE TABLE undefined AS SELECT key, packed FROM rows WHERE NOT defined;
-        CREATE TABLE forms AS SELECT DISTINCT form, key, pos FROM listed;
-        CREATE TABLE classes AS SELECT DISTINCT pos FROM senses;
-        CREATE INDEX senses_by_key ON senses (key);
-        CREATE INDEX undefined_by_key ON undefined (key);
-        CREATE INDEX forms_by_form ON forms (form);
-        CREATE TABLE contents (digest);
-        CREATE TABLE accented (plain, key, PRIMARY KEY (plain, key)) WITHOUT ROWID;
-    """)
-    if not connection.execute("SELECT 1 FROM rows WHERE key != ''").fetchone():
-        raise GlossatorError(f"{path} has no words to look up.")
-    hasher = hashlib.sha256()
-    for (packed,) in connection.execute("SELECT packed FROM senses"):
-        hasher.update(packed)
-    connection.execute("INSERT INTO contents VALUES (?)", [hasher.hexdigest()])
-    for (key,) in connection.execute("SELECT DISTINCT key FROM senses"):
-        if folded(key) != key:
-            connection.execute("INSERT INTO accented VALUES (?, ?)", (folded(key), key))
-
-
-def _merged(rows: Iterable[Sense], source: str, special: bool) -> Iterator[Sense]:
+def _merged(rows: Iterable[Sense]) -> Iterator[Sense]:
     """Rows that differ only in their examples are one sense."""
     senses: dict[tuple[str | None, ...], Sense] = {}
     for row in rows:
@@ -110,7 +33,7 @@ def _merged(rows: Iterable[Sense], source: str, special: bool) -> Iterator[Sense
     places: Counter[str] = Counter()
     for sense in senses.values():
         places[sense.pos] += 1
-        yield replace(sense, place=places[sense.pos], source=source, special=special)
+        yield replace(sense, place=places[sense.pos])
 
 
 def _stamps(path: Path) -> list[tuple[str, int, int, int]]:
@@ -123,33 +46,61 @@ def _stamps(path: Path) -> list[tuple[str, int, int, int]]:
     )
 
 
+class _Part:
+    """One dictionary's index, and its role among the others."""
+
+    def __init__(self, path: Path, name: str, stamps: object, how: Reading, language: str) -> None:
+        self.ask = cache.Database(
+            "dictionary.sqlite",
+            [str(path.resolve() if path.exists() else path), language, dict(how.columns)],
+            [LAYOUT, how.encoding, stamps],
+            lambda connection: fill(connection, path, how, language),
+        ).ask
+        self.name, self.special, self.fallback = name, False, False
+        self.size, self.digest, self.is_wordnet, self.gives_way = self.ask("SELECT * FROM about")[0]
+
+    def sense(self, packed: bytes) -> Sense:
+        return unpacked(packed, self.name, self.special, self.fallback)
+
+    def senses(self, key: str, table: str = "senses") -> list[Sense]:
+        rows = self.ask(f"SELECT packed FROM {table} WHERE key = ? ORDER BY rowid", key)
+        return list(_merged(self.sense(packed) for (packed,) in rows))
+
+    def respelled(self, key: str) -> list[Sense]:
+        """The senses that it has under another spelling, as `color` has for `colour`."""
+        others = self.ask("SELECT key, pos FROM forms WHERE form = ? AND respelled", key)
+        return [sense for other, pos in others for sense in self.senses(other) if sense.pos == pos]
+
+    def readings(self, form: str) -> list[tuple[str, str]]:
+        return self.ask("SELECT DISTINCT key, pos FROM forms WHERE form = ? ORDER BY 1, 2", form)
+
+
 class Dictionary:
-    """One or several. Of a multilingual one, only the words in `language` are read."""
+    """One or several, safe to share among threads.
+
+    Of a multilingual one, only the words in `language` are read.
+    """
 
     def __init__(self, paths: Sequence[Path], how: Reading, language: str = "en") -> None:
         self.paths, self.how, self.language = list(paths), how, language
         self.state = [_stamps(path) for path in paths]
-        self._indexes = []
-        for path, stamps in zip(paths, self.state, strict=True):
-            subject = [str(path.resolve() if path.exists() else path), language, dict(how.columns)]
-            self._indexes.append(
-                cache.Database(
-                    "dictionary.sqlite",
-                    subject,
-                    [_LAYOUT, how.encoding, stamps],
-                    lambda connection, path=path: _fill(connection, path, how, language),  # type: ignore[misc]
-                )
-            )
-        self._sizes = [
-            i.ask("SELECT coalesce(max(rowid), 0) FROM senses")[0][0] for i in self._indexes
-        ]
         distinct = len({path.name for path in paths}) == len(paths)
         self.names = [path.name if distinct and path.name else str(path) for path in paths]
+        self._parts = [
+            _Part(*own, how, language) for own in zip(paths, self.names, self.state, strict=True)
+        ]
+        has_wordnet = any(part.is_wordnet for part in self._parts)
+        for part in self._parts:
+            part.fallback = has_wordnet and bool(part.gives_way)
+        self._first = [part for part in self._parts if not part.fallback]
+        self._fallbacks = [part for part in self._parts if part.fallback]
+        for part in self._first:
+            part.special = part.size < max(other.size for other in self._first)
         self.senses = lru_cache(WORDS_KEPT)(self._senses)
         self.phrases_after = lru_cache(2 * WORDS_KEPT)(self._phrases_after)
 
     def __len__(self) -> int:
-        return sum(self._sizes)
+        return sum(part.size for part in self._parts)
 
     def __bool__(self) -> bool:
         return True
@@ -160,22 +111,29 @@ class Dictionary:
         return self if unchanged else Dictionary(self.paths, self.how, self.language)
 
     def _ask(self, query: str, *values: object) -> list[tuple]:
-        return [row for index in self._indexes for row in index.ask(query, *values)]
+        return [row for part in self._parts for row in part.ask(query, *values)]
 
-    def _senses(self, key: str, table: str = "senses") -> tuple[Sense, ...]:
-        found: list[Sense] = []
-        for index, name, size in zip(self._indexes, self.names, self._sizes, strict=True):
-            rows = index.ask(f"SELECT packed FROM {table} WHERE key = ? ORDER BY rowid", key)
-            if senses := [_SENSE.decode(packed) for (packed,) in rows]:
-                found += _merged(senses, name, special=size < max(self._sizes))
-        return tuple(found)
+    def _senses(self, key: str) -> tuple[Sense, ...]:
+        first = [sense for part in self._first for sense in part.senses(key)]
+        fallbacks: list[Sense] = []
+        for part in self._fallbacks:
+            fallbacks += part.senses(key) or (part.respelled(key) if first else [])
+        return (*marked_like(first, fallbacks), *fallbacks)
 
     def undefined(self, key: str) -> tuple[Sense, ...]:
         """The rows of a term that is still to define."""
-        return self._senses(key, "undefined")
+        return tuple(sense for part in self._parts for sense in part.senses(key, "undefined"))
 
     def listed_readings(self, form: str) -> tuple[tuple[str, str], ...]:
-        return tuple(self._ask("SELECT key, pos FROM forms WHERE form = ? ORDER BY key, pos", form))
+        """Wiktionary's count only for a word that the others lack, and so change no key."""
+        found = [reading for part in self._first for reading in part.readings(form)]
+        more = [reading for part in self._fallbacks for reading in part.readings(form)]
+        return tuple(found or (more if more and not self._is_known_first(form) else ()))
+
+    def _is_known_first(self, form: str) -> bool:
+        readings = [(form, ""), *(english_readings(form) if self.language == "en" else ())]
+        query = "SELECT 1 FROM senses WHERE key = ?1 AND (?2 = '' OR pos IN (?2, '')) LIMIT 1"
+        return any(part.ask(query, *reading) for part in self._first for reading in readings)
 
     def _phrases_after(self, word: str) -> dict[str, list[list[str]]]:
         """The words of each phrase that begins with this one, by its second."""
@@ -188,7 +146,12 @@ class Dictionary:
     @property
     def digest(self) -> list[str]:
         """Of each one's contents, and so the same on any machine."""
-        return [digest for (digest,) in self._ask("SELECT digest FROM contents")] + self.names
+        return [part.digest for part in self._parts] + self.names
+
+    @cached_property
+    def gloss_languages(self) -> set[str]:
+        """A bilingual dictionary's glosses are in another language than its words."""
+        return {own or self.language for (own,) in self._ask("SELECT * FROM gloss_languages")}
 
     def accented(self, plain: str) -> list[str]:
         """The keys that fold to this one."""
@@ -210,7 +173,7 @@ class Dictionary:
     @property
     def rows(self) -> dict[str, range]:
         """Each one's places for `senses_at`, by its name."""
-        ends = list(accumulate(self._sizes, initial=0))
+        ends = list(accumulate((part.size for part in self._parts), initial=0))
         return {name: range(*pair) for name, pair in zip(self.names, pairwise(ends), strict=True)}
 
     def senses_at(self, rows: Iterable[int]) -> dict[int, Sense]:
@@ -218,7 +181,7 @@ class Dictionary:
                    WHERE rowid IN (SELECT value + 1 - ?1 FROM json_each(?2)) ORDER BY rowid"""
         wanted = json.dumps(list(rows))
         return {
-            row: replace(_SENSE.decode(packed), source=name)
-            for at, (index, name) in enumerate(zip(self._indexes, self.names, strict=True))
-            for row, packed in index.ask(query, sum(self._sizes[:at]), wanted)
+            row: part.sense(packed)
+            for part, own in zip(self._parts, self.rows.values(), strict=True)
+            for row, packed in part.ask(query, own.start, wanted)
         }

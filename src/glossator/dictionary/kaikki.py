@@ -1,17 +1,21 @@
 """Wiktionary as Wiktextract writes it and kaikki.org serves it: a line for each word and class."""
 
+import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import msgspec
 
-from glossator.dictionary.offence import usage_field
 from glossator.dictionary.rows import clean
 from glossator.dictionary.types import Entry
+from glossator.dictionary.wiktionary import Row, cleaned
 from glossator.errors import GlossatorError
-from glossator.text.labels import part_of_speech
 
 # Rows of an inflection table that are no forms of the word.
 _NO_FORM = {"auxiliary", "class", "classifier", "inflection-template", "romanization", "table-tags"}
+# Wiktextract calls these forms too, but each is a word with a meaning of its own.
+_DERIVED = re.compile(r"(?i)\b(equivalent|diminutive|augmentative|(agent|verbal) noun) of\b")
+_NO_LABEL = {"form-of", "alt-of"}
 
 
 class _Named(msgspec.Struct):
@@ -49,8 +53,23 @@ def is_kaikki(line: str) -> bool:
         return False
 
 
+def _row(word: str, pos: str, sense: _Sense, place: str) -> Row:
+    gloss = clean(" ".join(sense.glosses), "gloss", place)  # a subsense follows its parent
+    labels = (own for own in (*sense.topics[:2], *sense.tags) if own not in _NO_LABEL)
+    return Row(
+        word,
+        pos,
+        gloss,
+        tuple(clean(own.text, "example", place) for own in sense.examples if own.text),
+        sense.id,
+        tuple(labels),
+        tuple(own.word for own in sense.synonyms[:3]),
+        sense.form_of[0].word if sense.form_of and not _DERIVED.search(gloss) else "",
+    )
+
+
 def kaikki_entries(lines: Iterable[tuple[str, str]]) -> Iterator[tuple[str, Entry]]:
-    """Redirects have no senses, and a sense marked `no-gloss` says nothing."""
+    """Redirects have no senses, and Wiktionary has entries even for kinds of space."""
     for place, line in lines:
         try:
             record = _DECODER.decode(line)
@@ -58,25 +77,9 @@ def kaikki_entries(lines: Iterable[tuple[str, str]]) -> Iterator[tuple[str, Entr
             raise GlossatorError(
                 f"{place}: {error}. It is not as Wiktextract writes a line."
             ) from None
-        word, pos = clean(record.word, "word", place), part_of_speech(record.pos)
+        word = clean(record.word, "word", place)
         forms = tuple({own.form: 0 for own in record.forms if _NO_FORM.isdisjoint(own.tags)})
-        for sense in (sense for sense in record.senses if sense.glosses):
-            examples = tuple(
-                clean(own.text, "example", place) for own in sense.examples if own.text
-            )
-            entry = Entry(
-                word,
-                clean(" ".join(sense.glosses), "gloss", place),  # a subsense follows its parent
-                "noun" if pos == "name" else pos,
-                examples[0] if examples else "",
-                sense.id,
-                examples=examples,
-                synonyms=tuple(own.word for own in sense.synonyms[:3]),
-                related=(*sense.topics[:2], *sense.tags),
-                forms=forms,
-                form_of=sense.form_of[0].word if sense.form_of else "",
-                language=record.lang_code,
-                fields=usage_field(sense.tags),
-            )
-            yield place, entry
+        rows = [_row(word, record.pos, sense, place) for sense in record.senses if word]
+        for entry in cleaned(rows, record.lang_code):
+            yield place, replace(entry, forms=forms) if forms else entry
             forms = ()  # once is enough

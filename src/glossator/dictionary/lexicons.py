@@ -191,6 +191,7 @@ def _sense_entries(lexicons: list[Any], source: str) -> Placed:
                 ),
                 forms=tuple(f["writtenForm"] for f in entry.get("forms", []) if "writtenForm" in f),
                 language=language,
+                in_wordnet=True,
                 fields=usage_field(word for name in usages for word in members[name][:1]),
             )
             yield from [(place, found)] * bool(found.gloss)

@@ -1,11 +1,13 @@
 """Whether a dictionary marks a sense as offensive, and in which words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import regex
 
 from glossator.dictionary.types import Sense
-from glossator.text.function_words import word_set
+from glossator.text.function_words import function_words, word_set
+from glossator.text.tokens import tokenize
 
 _LABEL = regex.compile(
     r"""\b(?:(?:ethnic\ |racial\ |religious\ )?slurs?|offensive(?:ly)?|derog\w*|disparag\w+
@@ -35,6 +37,7 @@ _UNMARKED_OF_PEOPLE = word_set("""
     bimbo bitch broad coon cripple homo mongoloid retard skirt slut sodomite spastic trollop wench
     whore
 """)
+_STEM = 5
 _ASKS = regex.compile(
     r"\b(insults?|swear\w*|curse word|rude (word|name|term)|profan\w+)\b", regex.I
 )
@@ -42,6 +45,11 @@ _ASKS = regex.compile(
 
 def _last_word(item: str) -> str:
     return regex.sub(r"(?i) (slang|term|word|language|use)$", "", item).rpartition(" ")[2]
+
+
+def offensive_word(label: str) -> str:
+    """The part of a usage label that marks offence, if any does."""
+    return found[0].lower() if (found := _LABEL.search(label)) else ""
 
 
 def offensive_label(gloss: str, fields: Iterable[str] = ()) -> str:
@@ -73,6 +81,33 @@ def label_of(sense: Sense) -> str:
     unmarked = in_wordnet and (word in _UNMARKED or (is_person and word in _UNMARKED_OF_PEOPLE))
     fields = (value for name, value in sense.fields if "collocates" not in name)
     return offensive_label(sense.gloss, fields) or "may offend" * unmarked
+
+
+def _telling_words(sense: Sense) -> set[str]:
+    words = tokenize(" ".join([sense.gloss, *sense.synonyms, *sense.hypernyms]))
+    grammar = function_words("en")
+    return {word[:_STEM] for word in words if word not in grammar} - {sense.word.lower()[:_STEM]}
+
+
+def marked_like(senses: list[Sense], others: list[Sense]) -> Iterator[Sense]:
+    """WordNet's senses take an offensive label from Wiktionary's senses of the same word.
+
+    The Wiktionary senses that share most words with one vote on it, each by its weight.
+    """
+    labels = {
+        other: offensive_label("", [usage])
+        for other in (others if senses else ())
+        if (usage := dict(other.fields).get("usage"))
+    }
+    for sense in senses:
+        alike = [other for other in others if other.pos == sense.pos] * any(labels.values())
+        if alike and sense.synset and not sense.is_name and not label_of(sense):
+            shared = [len(_telling_words(sense) & _telling_words(other)) for other in alike]
+            voters = [o for o, count in zip(alike, shared, strict=True) if count == max(shared)]
+            rude = [voter for voter in voters if labels.get(voter)]
+            if 2 * sum(own.weight for own in rude) > sum(own.weight for own in voters):
+                sense = replace(sense, fields=(*sense.fields, ("usage", labels[rude[0]])))
+        yield sense
 
 
 def asks_for_offence(description: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from glossator.dictionary import kaikki, lexicons, rows, termbases
+from glossator.dictionary import kaikki, lexicons, rows, termbases, wiktionary
 from glossator.dictionary.headings import Columns, check_columns, field_of
 from glossator.dictionary.types import Entry, Needs, Reading
 from glossator.dictionary.wordnet import wordnet_entries
@@ -34,6 +34,7 @@ def read_dictionary(
 def read_defined(path: Path, encoding: str, columns: Columns | None = None) -> list[Entry]:
     """For learning, which a term with no gloss cannot serve."""
     entries = read_dictionary(path, encoding=encoding, columns=columns)
+    entries = [entry for entry in entries if not entry.form_of]
     if blank := [entry.word or entry.id for entry in entries if not entry.gloss]:
         if len(blank) == len(entries):
             raise GlossatorError(f"No entry of {path} has a gloss.")
@@ -63,6 +64,9 @@ def entries_of(path: Path, how: Reading) -> Iterator[Entry]:
 
 def _placed(path: Path, how: Reading) -> Placed:
     suffix = plain_suffix(path)
+    if (path / wiktionary.ROWS).is_file():
+        entries = wiktionary.wiktionary_entries(path / wiktionary.ROWS, how.progress)
+        return ((str(path), entry) for entry in entries)
     if path.is_dir() or (suffix == ".zip" and path.exists() and _is_no_single_file(path)):
         return ((str(path), entry) for entry in wordnet_entries(path, how.progress))
     if lexicons.names_lexicon(path):

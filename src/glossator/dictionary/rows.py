@@ -15,6 +15,7 @@ from glossator.dictionary.headings import field_of, fields_of, mapping_advice
 from glossator.dictionary.types import Entry, Reading
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.files.tables import HEADER_WITHIN_LINES, Row, unguarded
+from glossator.text.html import html_text
 from glossator.text.labels import part_of_speech
 from glossator.text.target import LONGEST_SENTENCE
 
@@ -22,6 +23,8 @@ _DECIMAL = re.compile(r"-?\d+\.\d+(?:e[-+]?\d+)?")
 _LISTS = "synonyms", "related", "forms"
 # Not `TCP/IP`, `and/or` or `1,2-diol`.
 _BETWEEN_VARIANTS = re.compile(r"\s*(?:[|;\n]|,\s| /|/ |(?<=[a-z]{3})[/,](?=[a-z]{4}))\s*")
+# Not `a < b`, or a gloss that only names a tag, such as `the <div> element`.
+_MARKUP = re.compile(r"(?i)</[a-z]\w*>|<br ?/?>|&(?:[a-z]{2,8}|#\d+|#x[\da-f]+);")
 _ASIDE = re.compile(r"\s+\(([^()]*)\)")
 
 
@@ -32,6 +35,14 @@ def clean(value: object, name: str, place: str) -> str:
     if len(text) > LONGEST_SENTENCE:
         raise GlossatorError(f"{place}: the {name} has over {LONGEST_SENTENCE:,} characters.")
     return text
+
+
+def without_html(text: str) -> str:
+    """The text of what is marked up, with semicolons between its paragraphs or items."""
+    if not _MARKUP.search(text):
+        return text
+    lines = (" ".join(line.split()) for line in html_text(text).split("\n"))
+    return re.sub(r"([.;:!?,])?\n", lambda end: f"{end[1] or ';'} ", "\n".join(filter(None, lines)))
 
 
 def _texts(value: object, name: str, place: str) -> tuple[str, ...]:
@@ -81,12 +92,12 @@ def _entry(known: dict[str, Any], others: dict[str, Any], place: str) -> Entry:
     word, gloss, pos, name = (
         clean(known.get(f, ""), f, place) for f in ("word", "gloss", "pos", "id")
     )
-    examples = _texts(known.get("example"), "example", place)
+    examples = tuple(map(without_html, _texts(known.get("example"), "example", place)))
     synonyms, related, forms = (_texts(others.get(own), own, place) for own in _LISTS)
     scalars = ((k, v) for k, v in others.items() if isinstance(v, str | int | float) and v != "")
     return Entry(
         word,
-        gloss,
+        without_html(gloss),
         part_of_speech(pos),
         examples[0] if examples else "",
         name,

@@ -45,9 +45,18 @@ class Entry:
     variants: tuple[str, ...] = ()
     """The words in a cell that holds several."""
     form_of: str = ""
+    """The word that it only leads to, as an inflected form or, if `respelled`, a spelling."""
     language: str = ""
     fields: dict[str, str] = field(default_factory=dict)
     """Its other columns."""
+    synset: str | None = None
+    hypernyms: tuple[str, ...] = ()
+    respelled: bool = False
+    in_wordnet: bool = False
+    fallback: bool = False
+    """It is Wiktionary's, and so gives way to a WordNet that is used beside it."""
+    gloss_language: str = ""
+    """Empty unless the dictionary says."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +80,12 @@ class Sense:
     """The name of its dictionary."""
     special: bool = False
     """It is from a glossary that is used beside a larger dictionary."""
+    synset: str | None = None
+    """As in Princeton's WordNet 3.0: `08420278-n`. Every adjective's ends in `-a`."""
+    hypernyms: tuple[str, ...] = ()
+    """The first word of each synset directly above it."""
+    fallback: bool = False
+    """It is Wiktionary's, and a WordNet is used beside it, whose senses come first."""
 
     @property
     def is_name(self) -> bool:

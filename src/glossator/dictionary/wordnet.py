@@ -28,6 +28,9 @@ _CATEGORIES = dict(enumerate(_FILE_NAMES.split(), 4))
 # How many words each pointer may add: broader, similar, topic, usage, whole, derived, narrower.
 _RELATED = {"@": 2, "@i": 2, "&": 2, ";c": 1, ";u": 2, "#p": 1, "\\": 1, "+": 1, "~": 2}
 _MOST_RELATED = 6
+# Debian's build moves a pointer between two verbs, and adds a space to an adjective's gloss.
+# These are the offsets that it shifts, and by how many bytes.
+_SHIFTED = {"v": (range(613_036, 2_422_682), 18), "a": (range(1_681_478, 10**8), 1)}
 _ADJECTIVE_POSITION = re.compile(r"\((?:a|p|ip)\)")
 _FIRST_EXAMPLE = re.compile(r'[;:,]\s*(?:e\.g\.,? )?"')
 
@@ -94,6 +97,27 @@ def sense_key(word: str, synset: Synset, synsets: dict[str, Synset]) -> str:
     return f"{word}%{place}:{head}".lower().replace(" ", "_")
 
 
+def is_version_3_0(path: Path) -> bool:
+    """By its licence. Other versions number their synsets in other ways."""
+    if not (nouns := _database_in(path) / "data.noun").exists():
+        return False
+    with nouns.open("rb") as file:
+        return b"WordNet 3.0 Copyright" in file.read(4096)
+
+
+def _princeton_name(name: str, synsets: dict[str, Synset]) -> str:
+    letter, offset = name[0], int(name[1:])
+    shifted, by = _SHIFTED.get(letter, (range(0), 0))
+    if offset in shifted and f"{letter}{shifted[0]:08}" in synsets:
+        offset -= by
+    return f"{offset:08}-{letter}"
+
+
+def _hypernyms(synset: Synset, synsets: dict[str, Synset]) -> tuple[str, ...]:
+    above = (name for symbol, name in synset.pointers if symbol[0] == "@" and name in synsets)
+    return tuple(synsets[name].words[0] for name in above)
+
+
 def _related(synset: Synset, synsets: dict[str, Synset]) -> tuple[str, ...]:
     linked = defaultdict(list)
     for symbol, name in synset.pointers:
@@ -143,6 +167,7 @@ def wordnet_entries(path: Path, progress: Progress = silent) -> Iterator[Entry]:
         folder = _database_in(path)
         progress("Indexing WordNet", 0, 1)
         synsets, counts = read_synsets(folder), _tag_counts(folder)
+        numbered = is_version_3_0(path)
     except (zipfile.BadZipFile, UnicodeError) as error:
         raise GlossatorError(f"{path} is no readable WordNet database: {error}.") from None
     related = {name: _related(synset, synsets) for name, synset in synsets.items()}
@@ -174,6 +199,9 @@ def wordnet_entries(path: Path, progress: Progress = silent) -> Iterator[Entry]:
                         related=related[letter + offset],
                         forms=forms.get(lemma.replace("-", "_"), ()),
                         fields=_usage(word, synset, synsets),
+                        synset=_princeton_name(letter + offset, synsets) if numbered else None,
+                        hypernyms=_hypernyms(synset, synsets),
+                        in_wordnet=True,
                     )
             except (ValueError, LookupError, StopIteration):
                 raise GlossatorError(
