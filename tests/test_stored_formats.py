@@ -12,6 +12,7 @@ import glossator
 from glossator import GlossatorError
 from glossator.camf.model import Model
 from glossator.camf.sources import Query
+from glossator.entry import editing
 from glossator.text.target import parse_use
 from glossator.web.edits import Edits
 from glossator.writing.camf import CamfWriter
@@ -101,6 +102,20 @@ def test_version_2_edits_open_with_their_history(tmp_path):
     assert [step.action for step in revised.history] == ["drafted", "first", "second"]
     assert revised.entry.senses[0].definition == "orilla"
     assert edits.redo(revised).entry.senses[0].definition == "ribera"
+
+
+def test_version_3_edits_know_what_each_wording_was_written_for(tmp_path):
+    edits = Edits(shutil.copytree(FIXTURES / "edits-v3", tmp_path / "edits"))
+    (path,) = edits.folder.glob("entry-*.json")
+    revised = edits.get("bank")
+    assert holds(asdict(revised.entry), json.loads(path.read_bytes())["entry"])
+    halves = editing.unmerged(revised.entry.senses[0])
+    assert [(s.definition, s.ids, s.uses[0].sentence) for s in halves] == [
+        ("orilla", ["b1"], "Reeds line the bank."),
+        ("banco", ["b2"], "The bank lends."),
+    ]
+    assert all(sense.written_for == editing.marks(sense.uses) for sense in halves)
+    assert len(edits.undo(revised).entry.senses) == 2
 
 
 def holds(new, old):

@@ -1,14 +1,16 @@
 """A person's wording stays with its sense, whatever happens to the others."""
 
+import random
+from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from conftest import LENDER, SHORE, TOPICS, toy_sentences
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import glossator
 from glossator import GlossatorError
+from glossator.entry.sorting import Group
 
 
 @pytest.fixture(scope="module")
@@ -96,33 +98,113 @@ def test_a_candidate_brings_its_part_of_speech_and_replaces_a_wording_only_if_to
     assert (sense.definition, sense.pos, sense.ids) == ("to tap", "verb", ["d9"])
 
 
-ACTIONS = st.sampled_from(["regroup", "merge", "split", "move", "add", "delete", "reword"])
+def held(sense):
+    return {use.spot for use in sense.uses}
 
 
-@settings(max_examples=15)
-@given(st.lists(st.tuples(ACTIONS, st.integers(0, 9), st.integers(0, 9)), max_size=6))
-def test_no_edits_lose_a_use_or_a_wording(drafter, bank, steps):
-    entry, wordings = bank, set()
-    for at, (action, a, b) in enumerate(steps):
-        one, other = (entry.senses[n % len(entry.senses)] for n in (a, b))
-        if action in ("reword", "delete") and len(entry.senses) > 1:
-            wordings -= set(one.definition.split("; "))
-            if action == "reword":
-                wordings.add(f"w{at}")
-            entry = getattr(drafter, action)(entry, one.number, *[f"w{at}"] * (action == "reword"))
+@pytest.fixture(scope="module")
+def lopsided(drafter, bank):
+    """The second sense has seven uses, and a wording."""
+    small = replace(bank.senses[1], uses=bank.senses[1].uses[:7])
+    return drafter.reword(replace(bank, senses=[bank.senses[0], small]), 2, "mine")
+
+
+@pytest.mark.parametrize("then", [("regroup", None), ("regroup", 2), ("regroup", 5), ("split", 1)])
+def test_a_small_senses_wording_stays_on_the_sense_it_was_merged_into(drafter, lopsided, then):
+    main, small = lopsided.senses
+    merged = drafter.merge(lopsided, [1, 2])
+    assert (merged.senses[0].id, merged.senses[0].key) == (main.id, main.key)
+    mine = named(getattr(drafter, then[0])(merged, then[1]), "mine")
+    assert held(small) <= held(mine) and mine.id == main.id
+    assert len(held(main) & held(mine)) >= len(main.uses) / (2 if then[0] == "split" else 1)
+
+
+def test_two_wordings_that_were_merged_come_apart_again(drafter, bank):
+    worded = drafter.reword(drafter.reword(bank, 1, "first"), 2, "second")
+    merged = drafter.regroup(drafter.merge(worded, [1, 2]))
+    assert [sense.definition for sense in merged.senses] == ["first; second"]
+    assert [(s.definition, s.ids, held(s)) for s in drafter.split(merged, 1).senses] == [
+        (s.definition, s.ids, held(s)) for s in worded.senses
+    ]
+
+
+def test_a_merged_sense_takes_the_new_uses_of_all_its_parts(toy, drafter, tmp_path):
+    (tmp_path / "c.txt").write_text("\n".join(toy_sentences(200)), encoding="utf-8")
+    small = glossator.Drafter(tmp_path, drafter.models, dictionary=drafter.dictionary)
+    entry = small.entry("bank", senses=2)
+    for sense in entry.senses:
+        entry = small.reword(entry, sense.number, max(TOPICS, key=lambda t: share_of(t, sense)))
+    grown = drafter.regroup(small.merge(entry, [1, 2]))
+    assert (len(grown.senses), grown.sampled > entry.sampled) == (1, True)
+    assert all(share_of(s.definition, s) > 0.9 for s in drafter.split(grown, 1).senses)
+
+
+def test_a_blank_sense_never_has_the_key_of_an_earlier_one(drafter, bank):
+    assert drafter.add(bank).senses[-1].key != drafter.add(bank).senses[-1].key
+
+
+def sorting_at_random(sort, chance):
+    """Groups and their senses that have nothing to do with the uses, or with the last sorting."""
+
+    def shuffled(reads, senses, count=None):
+        count = min(count or chance.randint(1, 4), len(reads))
+        rows = chance.sample(range(len(reads)), len(reads))
+        cuts = sorted(chance.sample(range(1, len(reads)), count - 1))
+        names = chance.sample([[s] for s in senses] + [[]] * count, count)
+        groups = [Group(*pair) for pair in zip(np.split(np.array(rows), cuts), names, strict=True)]
+        return replace(sort(reads, senses, 1), groups=groups)
+
+    return shuffled
+
+
+def holder(entry, wording):
+    (sense,) = [sense for sense in entry.senses if wording in sense.definition.split("; ")]
+    return sense
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_edits_keep_every_wording_join_split_and_move(drafter, bank, seed, monkeypatch):
+    chance, entry = random.Random(seed), bank
+    if seed % 2:
+        monkeypatch.setattr(drafter.sorter, "sort", sorting_at_random(drafter.sorter.sort, chance))
+    written = {}  # each wording's uses, less those that the user took from it
+    bonds = {}  # uses with one number must share a sense, and uses with different ones must not
+    actions = ["regroup", "reword", "merge", "split"] * 3 + ["move", "move", "add", "delete"]
+    for at, action in enumerate(chance.choices(actions, k=12)):
+        one, other = chance.choice(entry.senses), chance.choice(entry.senses)
+        if action in ("reword", "delete"):
+            written = {w: uses for w, uses in written.items() if holder(entry, w) is not one}
+        if action == "reword":
+            entry, written[f"w{at}"] = drafter.reword(entry, one.number, f"w{at}"), held(one)
+        elif action == "add":
+            entry, written[f"w{at}"] = drafter.add(entry, f"w{at}"), set()
         elif action == "regroup":
-            entry = drafter.regroup(entry, a % 5 or None)
+            entry = drafter.regroup(entry, chance.choice([None, None, 1, 2, 3, 6]))
+        elif action == "delete" and len(entry.senses) > 1:
+            entry = drafter.delete(entry, one.number)
+            bonds = {spot: bond for spot, bond in bonds.items() if spot not in held(one)}
         elif action == "merge" and one is not other:
             entry = drafter.merge(entry, [one.number, other.number])
+            bonds |= dict.fromkeys(held(one) | held(other), at)
         elif action == "split" and len(one.uses) > 1:
-            entry = drafter.split(entry, one.number)
-        elif action == "move" and one.uses:
-            entry = drafter.move(entry, one.uses[: b + 1], other.number)
-        elif action == "add":
-            entry = drafter.add(entry, f"w{at}")
-            wordings.add(f"w{at}")
+            before, entry = entry, drafter.split(entry, one.number)
+            halves = entry.senses[one.number - 1 : one.number + 1]
+            bonds |= {spot: (at, half.number) for half in halves for spot in held(half)}
+            for wording in (w for w in written if holder(before, w) is one):
+                kept = written[wording] & held(holder(entry, wording))
+                assert one.parts or 2 * len(kept) >= len(written[wording] & held(one))
+                written[wording] = kept
+        elif action == "move" and one.uses and one is not other:
+            moved = {use.spot for use in one.uses[: chance.randint(1, 40)]}
+            bond = next((bonds[spot] for spot in held(other) if spot in bonds), at)
+            entry = drafter.move(entry, moved, other.number)
+            bonds |= dict.fromkeys(moved, bond)
+            written = {w: uses & held(holder(entry, w)) for w, uses in written.items()}
+
         assert spots(entry) == spots(bank)
-        assert wordings <= {text for s in entry.senses for text in s.definition.split("; ")}
-        assert len({sense.key for sense in entry.senses}) == len(entry.senses)
-        ids = [name for sense in entry.senses for name in sense.ids]
-        assert len(set(ids)) == len(ids)
+        for wording, uses in written.items():
+            assert not uses or 2 * len(uses & held(holder(entry, wording))) > len(uses)
+        pairs = {(bonds[spot], s.key) for s in entry.senses for spot in held(s) if spot in bonds}
+        assert len(pairs) == len({bond for bond, _ in pairs}) == len({key for _, key in pairs})
+        names = [name for sense in entry.senses for name in {sense.key, *sense.ids}]
+        assert max(Counter(names).values()) == 1

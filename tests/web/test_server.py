@@ -202,6 +202,21 @@ def test_undo_redo_and_history_survive_a_restart(bench):
     assert first_wording(edit(bench(), "restore", "bank", to=2)) == "two"
 
 
+def test_of_two_servers_on_one_folder_only_one_takes_an_edit(bench):
+    servers = [bench(), bench()]
+
+    def reword(number, revision):
+        asked = {"word": "bank", "revision": revision, "sense": 1, "definition": f"w{number}"}
+        return servers[number].post("entry/reword", json=asked).status_code
+
+    with ThreadPoolExecutor(2) as clients:
+        for revision in range(6):
+            statuses = list(clients.map(reword, range(2), [revision] * 2))
+            assert sorted(statuses) == [200, 409]
+            saved = first_wording(servers[0].get("entry?word=bank").json())
+            assert saved == f"w{statuses.index(200)}"
+
+
 def test_a_capital_makes_another_entry_and_a_damaged_file_hides_no_other(bench, tmp_path):
     api = bench()
     edit(api, "reword", "harp", sense=1, definition="lost")

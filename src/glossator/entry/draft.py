@@ -1,5 +1,6 @@
 """A draft dictionary entry, as it is returned, exported and saved."""
 
+import hashlib
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,7 +12,7 @@ from glossator.text.target import Use
 class CitedUse:
     """The word stands from `start` to `end`. `x` and `y`, from 0 to 1, place it on a map.
 
-    `placed` says that a person gave it to its sense.
+    `placed` says that a person gave it to its sense, by a move, a merge or a split.
     """
 
     sentence: str
@@ -28,6 +29,11 @@ class CitedUse:
     def spot(self) -> tuple[str, int]:
         """What it is known by, from one draft to the next."""
         return self.sentence, self.start
+
+    @property
+    def mark(self) -> str:
+        """A short name for its spot."""
+        return hashlib.sha256(f"{self.start} {self.sentence}".encode()).hexdigest()[:12]
 
     @property
     def cited(self) -> str:
@@ -51,6 +57,9 @@ class DraftSense:
     `draft` says that a machine wrote it. `in_dictionary` is None with no dictionary. `uses` has
     the most typical first. `id` and `fields` are those of its row in the dictionary, and `ids`
     are of all the rows that it stands for. `key` names it through every edit.
+
+    `written_for` has the marks of the uses that it had when it was reworded. If several reworded
+    senses were merged into it, `parts` has them as they were.
     """
 
     number: int
@@ -71,6 +80,8 @@ class DraftSense:
     draft: bool = False
     label: str = ""
     similar: list[str] = field(default_factory=list)
+    written_for: list[str] = field(default_factory=list)
+    parts: list["DraftSense"] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from glossator.dictionary.headings import Columns
 from glossator.dictionary.sources import DictionaryLike
 from glossator.dictionary.types import Reading
 from glossator.dictionary.word_list import read_words
-from glossator.entry import editing
-from glossator.entry.describing import Describer, Unnamed, fresh_key, in_order
+from glossator.entry import editing, regrouping
+from glossator.entry.describing import Describer, Unnamed, in_order
 from glossator.entry.draft import CitedUse, DraftEntry, DraftSense
 from glossator.entry.sampling import Read, Sampler, citation_of
 from glossator.entry.sorting import Sorter
@@ -137,7 +137,7 @@ class Drafter:
     def regroup(self, entry: DraftEntry, senses: int | None = None) -> DraftEntry:
         """From the corpus as it now is, with this many senses or as many as it finds.
 
-        Every edited sense stays, with its wording and the uses that were placed in it.
+        A wording stays with most of its uses, and what was merged, split or moved stays so.
         """
         _check_count(senses)
         word, gone = entry.word, [own for own in entry.apart if own.kind == "deleted"]
@@ -145,11 +145,11 @@ class Drafter:
             word, self.concordance, min(max(entry.sampled, SAMPLE), MOST_SAMPLE)
         )
         reads = {(r.citation.use.sentence, r.citation.use.span[0]): r for r in drawn.reads}
-        cited = [use for sense in editing.edited(entry) for use in sense.uses]
+        cited = [use for sense in regrouping.edited(entry) for use in sense.uses]
         aside = {use.spot for own in gone for use in own.uses}
         kept = [read for spot, read in reads.items() if spot not in aside]
         kept += self._read(word, editing.without(cited, reads))
-        fresh = editing.with_edits(entry, self._senses(word, kept, senses))
+        fresh = regrouping.with_edits(entry, self._senses(word, kept, senses))
         entry = replace(entry, sentences=max(drawn.sentences, len(kept)), apart=drawn.apart + gone)
         return self.describer.finished(entry, fresh)
 
@@ -186,7 +186,7 @@ class Drafter:
         """A sense with no uses yet: your own, or the one of `entry.unseen` that has this `id`."""
         if len(entry.senses) >= MOST_EDITED_SENSES:
             raise GlossatorError(f"An entry has at most {MOST_EDITED_SENSES} senses.")
-        key, listed = fresh_key(id or definition, entry.senses), False if self.dictionary else None
+        key, listed = editing.new_key(), False if self.dictionary else None
         sense = DraftSense(0, 0, "", True, part_of_speech(pos), listed, [], [], [], [], [], key=key)
         if id:
             if not (own := next((own for own in entry.unseen if own.id == id), None)):
@@ -198,17 +198,36 @@ class Drafter:
         return self.describer.finished(entry, [*entry.senses, editing.reworded(sense, definition)])
 
     def split(self, entry: DraftEntry, sense: int) -> DraftEntry:
-        """In two. The half that is most like the sense keeps its wording and id."""
-        whole, word = editing.numbered(entry, sense), entry.word
-        if len(whole.uses) < 2:
+        """In two. Merged wordings come apart again, and a single one stays with the larger half."""
+        whole = editing.numbered(entry, sense)
+        if whole.parts:
+            halves = editing.unmerged(whole)
+        elif len(whole.uses) < 2:
             raise GlossatorError(f"Sense {sense} has too few uses to split.")
-        others = {name for own in entry.senses if own is not whole for name in own.ids}
-        free = [c.sense for c in self.sampler.senses(word) if c.sense.id not in others]
-        halves = self.sorter.sort(self._read(word, whole.uses), free, 2).groups
-        halves.sort(key=lambda half: not (whole.id and whole.id in [s.id for s in half.senses]))
-        kept, rest = (editing.placed([whole.uses[n] for n in sorted(h.rows)]) for h in halves)
-        given = [own.id for own in halves[1].senses]
-        stays = replace(whole, uses=kept, ids=[name for name in whole.ids if name not in given])
-        senses = editing.with_sense(entry, stays)
-        senses[sense:sense] = self.describer.senses(word, [Unnamed(rest, halves[1])], senses)
+        else:
+            (part,) = self.describer.senses(entry.word, [self._leaving(entry, whole)], entry.senses)
+            halves = [editing.remainder(whole, part), replace(part, key=editing.new_key())]
+        senses = [*entry.senses[: sense - 1], *halves, *entry.senses[sense:]]
         return self.describer.finished(entry, senses)
+
+    def _leaving(self, entry: DraftEntry, whole: DraftSense) -> Unnamed:
+        """The half that becomes a new sense. The other keeps the definition and the id."""
+        others = {name for own in entry.senses if own is not whole for name in own.ids}
+        free = [c.sense for c in self.sampler.senses(entry.word) if c.sense.id not in others]
+
+        def halved(uses: Sequence[CitedUse]) -> list[Unnamed]:
+            groups = self.sorter.sort(self._read(entry.word, uses), free, 2).groups
+            return [Unnamed(editing.placed([uses[n] for n in sorted(g.rows)]), g) for g in groups]
+
+        def claim(half: Unnamed) -> tuple[int, int]:
+            if whole.reworded:
+                return len(editing.written_among(whole, half.uses)), len(half.uses)
+            return bool(whole.id) and whole.id in [s.id for s in half.group.senses], len(half.uses)
+
+        leaves, stays = sorted(halved(whole.uses), key=claim)
+        if whole.reworded and len(stays.uses) < len(leaves.uses):
+            # The wording has come to define more uses than it was written for. It keeps both.
+            rest = editing.without(whole.uses, editing.written_among(whole, whole.uses))
+            leaves = min(halved(rest), key=lambda half: len(half.uses))
+        senses = [own for own in leaves.group.senses if not whole.id or own.id != whole.id]
+        return replace(leaves, group=replace(leaves.group, senses=senses))

@@ -1,15 +1,25 @@
 """A person's changes to a draft. Each gives the senses anew, and touches no other sense."""
 
-from collections import Counter
+import math
+import uuid
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from glossator.entry.draft import Apart, CitedUse, DraftEntry, DraftSense
 from glossator.errors import GlossatorError
+from glossator.reading.choosing import Gloss
 from glossator.text.target import check_text
 
 Spot = tuple[str, int]
-_IDENTITY = "definition", "reworded", "pos", "id", "fields", "key", "draft", "label"
+
+
+def new_key() -> str:
+    """One that no sense ever had, so that text typed for another sense cannot land on it."""
+    return f"own.{uuid.uuid4().hex[:12]}"
+
+
+def marks(uses: Sequence[CitedUse]) -> list[str]:
+    return [use.mark for use in uses]
 
 
 def numbered(entry: DraftEntry, number: int) -> DraftSense:
@@ -24,7 +34,8 @@ def with_sense(entry: DraftEntry, sense: DraftSense) -> list[DraftSense]:
 
 def reworded(sense: DraftSense, definition: str) -> DraftSense:
     check_text(definition, "definition")
-    return replace(sense, definition=definition.strip(), reworded=True, draft=False)
+    sense = replace(sense, definition=definition.strip(), reworded=True, draft=False)
+    return replace(sense, written_for=marks(sense.uses), parts=[])
 
 
 def adopted(entry: DraftEntry, number: int, text: str, replacing: bool) -> DraftSense:
@@ -49,23 +60,69 @@ def is_own_wording(sense: DraftSense) -> bool:
     return sense.reworded and sense.definition not in ("", *candidates)
 
 
+def interleaved(senses: Sequence[DraftSense]) -> list[CitedUse]:
+    """Their uses in one list, which still has the most typical first."""
+    places = {use: at / len(s.uses) for s in senses for at, use in enumerate(s.uses)}
+    return sorted(places, key=lambda use: places[use])
+
+
+def glosses_of(senses: Sequence[DraftSense]) -> list[Gloss]:
+    return list({gloss.text: gloss for sense in senses for gloss in sense.glosses}.values())
+
+
+def _worded_as(sense: DraftSense, parts: list[DraftSense]) -> DraftSense:
+    return replace(
+        sense,
+        definition="; ".join(dict.fromkeys(part.definition for part in parts)),
+        reworded=True,
+        draft=any(part.draft for part in parts),
+        written_for=[mark for part in parts for mark in part.written_for or marks(part.uses)],
+        parts=parts if len(parts) > 1 else [],
+    )
+
+
 def merged(entry: DraftEntry, numbers: Sequence[int]) -> list[DraftSense]:
     """The largest sense names the whole. Reworded definitions are joined."""
     merging = [numbered(entry, number) for number in sorted(set(numbers))]
     if len(merging) < 2:
         raise GlossatorError("Choose two senses or more to merge.")
-    worded = [sense for sense in merging if sense.reworded and sense.definition]
-    lead = max(worded or merging, key=lambda sense: (bool(sense.definition), len(sense.uses)))
-    places = {use: at / len(s.uses) for s in merging for at, use in enumerate(s.uses)}
+    ranked = sorted(merging, key=lambda sense: (not sense.definition, -len(sense.uses)))
     whole = replace(
-        lead,
-        definition="; ".join(dict.fromkeys(s.definition for s in worded)) or lead.definition,
-        draft=any(sense.draft for sense in worded or [lead]),
-        uses=sorted(places, key=lambda use: places[use]),
-        ids=list(dict.fromkeys(name for sense in [lead, *merging] for name in sense.ids)),
-        glosses=list({g.text: g for sense in [lead, *merging] for g in sense.glosses}.values()),
+        ranked[0],
+        uses=placed(interleaved(merging)),
+        ids=list(dict.fromkeys(name for sense in ranked for name in sense.ids)),
+        glosses=glosses_of(ranked),
     )
+    if worded := [sense for sense in ranked if sense.reworded and sense.definition]:
+        whole = _worded_as(whole, [part for sense in worded for part in sense.parts or [sense]])
     return [whole if s is merging[0] else s for s in entry.senses if s not in merging[1:]]
+
+
+def unmerged(whole: DraftSense) -> list[DraftSense]:
+    """Its last part leaves, with the wording, ids and uses that it brought."""
+    *others, part = whole.parts
+    brought = {use.spot for use in part.uses}
+    settled = [use for use in whole.uses if use.placed] or whole.uses
+
+    def leaves(use: CitedUse) -> bool:
+        if not use.placed:  # a regrouping added it, so it follows its neighbour on the map
+            use = min(settled, key=lambda other: math.dist((use.x, use.y), (other.x, other.y)))
+        return use.spot in brought
+
+    part = replace(part, uses=placed([*filter(leaves, whole.uses)]), key=new_key())
+    return [_worded_as(remainder(whole, part), others), part]
+
+
+def remainder(whole: DraftSense, part: DraftSense) -> DraftSense:
+    """What stays of a sense when this part is split off."""
+    uses = placed(without(whole.uses, {use.spot for use in part.uses}))
+    return replace(whole, uses=uses, ids=[name for name in whole.ids if name not in part.ids])
+
+
+def written_among(sense: DraftSense, uses: Sequence[CitedUse]) -> set[Spot]:
+    """Those of the uses that the sense's wording was written for."""
+    written = set(sense.written_for)
+    return {use.spot for use in uses if use.mark in written}
 
 
 def placed(uses: Sequence[CitedUse]) -> list[CitedUse]:
@@ -98,57 +155,3 @@ def deleted(entry: DraftEntry, number: int) -> DraftEntry:
     apart = [Apart("deleted", sense.definition, len(sense.uses), sense.uses)] * bool(sense.uses)
     senses = [own for own in entry.senses if own is not sense]
     return replace(entry, senses=senses, apart=entry.apart + apart)
-
-
-def edited(entry: DraftEntry) -> list[DraftSense]:
-    return [s for s in entry.senses if s.reworded or any(use.placed for use in s.uses)]
-
-
-def _home(sense: DraftSense, old: DraftEntry, free: Sequence[DraftSense]) -> DraftSense | None:
-    """The new sense with its id, or else the one that is mostly made of its uses."""
-    owners = {use.spot: own.key for own in old.senses for use in own.uses}
-    votes = {own.key: Counter(owners.get(use.spot) for use in own.uses) for own in free}
-    fitting = [
-        own
-        for own in free
-        if (count := votes[own.key][sense.key])
-        and (
-            (sense.id and own.id == sense.id)
-            or 2 * count > votes[own.key].total() - votes[own.key][None]
-        )
-    ]
-    return max(fitting, key=lambda s: (s.id == sense.id, votes[s.key][sense.key]), default=None)
-
-
-def with_edits(old: DraftEntry, fresh: Sequence[DraftSense]) -> list[DraftSense]:
-    """A wording never passes to another sense. One that finds no home keeps its own uses."""
-    free, kept, held = list(fresh), [], set[Spot]()
-    for sense in sorted(edited(old), key=lambda sense: -len(sense.uses)):
-        own = sense.uses
-        if home := _home(sense, old, free):
-            free.remove(home)
-            own = [use for use in sense.uses if use.placed]
-            ids = list(dict.fromkeys([*filter(None, [sense.id]), *home.ids]))
-            sense = replace(home, ids=ids, **{name: getattr(sense, name) for name in _IDENTITY})
-        kept.append((sense, own))
-        held |= {use.spot for use in own}
-    # Uses keep their places on the new map.
-    places = {use.spot: use for sense in fresh for use in sense.uses}
-    senses = [
-        replace(
-            sense,
-            uses=without(sense.uses, held)
-            + [replace(places.get(use.spot, use), placed=use.placed) for use in own],
-        )
-        for sense, own in kept
-    ]
-    for sense in (replace(own, uses=without(own.uses, held)) for own in free):
-        ids = [name for name in sense.ids if all(name not in s.ids for s, _ in kept)]
-        if any(
-            sense.key == s.key or sense.definition == s.definition or sense.id in s.ids
-            for s, _ in kept
-        ):
-            key = f"{sense.key}.{len(senses)}"
-            sense = replace(sense, definition="", id=None, fields={}, draft=False, key=key)
-        senses += [replace(sense, ids=ids)] * bool(sense.uses)
-    return sorted(senses, key=lambda sense: -len(sense.uses))

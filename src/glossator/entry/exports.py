@@ -61,7 +61,7 @@ def _rows(entries: Entries) -> list[dict[str, str]]:
             "id": sense.id or "",
             "example cited from": "".join(use.cited for use in sense.examples[:1]),
             "draft": DRAFT * sense.draft,
-            "merged ids": "\n".join(sense.ids[1:]),
+            "merged ids": "\n".join(name for name in sense.ids if name != sense.id),
             "offensive label": sense.label,
         }
         for entry in entries

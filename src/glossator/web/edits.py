@@ -1,20 +1,23 @@
 """Edited entries on disk: a file for each word, and one for each of its earlier states."""
 
 import unicodedata
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from filelock import FileLock, Timeout
 
 from glossator.entry.draft import DraftEntry
 from glossator.errors import GlossatorError
 from glossator.files import store, writing
 from glossator.text.keys import key_of
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+_PATIENCE_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,16 @@ class Edits:
             with suppress(GlossatorError, OSError):
                 if not (named := self._path(_read(path).entry.word)).exists():
                     path.rename(named)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other servers out, from the reading of a revision to the writing of the next."""
+        self.folder.mkdir(0o700, parents=True, exist_ok=True)  # edits quote the corpus
+        try:
+            with FileLock(self.folder / ".lock", timeout=_PATIENCE_SECONDS):
+                yield
+        except Timeout:
+            raise GlossatorError(f"Another server is busy with {self.folder}. Try again.") from None
 
     def _path(self, word: str) -> Path:
         name: object = key_of(word)

@@ -130,7 +130,7 @@ class Workbench:
             return self.edits.get(word) or Revised(0, self._draft(self.drafter, word))
 
     def revise(self, word: str, revision: int, change: Callable[[Revised], Revised]) -> Revised:
-        with self.turn():
+        with self.turn(), self.edits.locked():
             if (current := self.entry(word)).revision != revision:
                 raise Conflict(word)
             return change(current)
