@@ -37,14 +37,15 @@ def site(toy, tmp_path_factory):
 def page(site, request):
     """A phone's by default. No script may fail, nothing may overflow or come from afar."""
     (browser, address), width = site, getattr(request, "param", 360)
-    page, faults = browser.new_page(viewport={"width": width, "height": 700}, has_touch=True), []
-    page.on("pageerror", lambda error: faults.append(error))
+    context = browser.new_context(viewport={"width": width, "height": 700}, has_touch=True)
+    page, faults = context.new_page(), []
+    context.on("weberror", lambda error: faults.append(error.error))
     page.on("request", lambda request: request.url.startswith(address) or faults.append(request))
     page.goto(address)
     yield page
     assert page.evaluate("() => document.documentElement.scrollWidth") <= width
     assert (faults, page.locator("img").count()) == ([], 0)
-    page.close()
+    context.close()
 
 
 def view(page, name):
@@ -232,6 +233,109 @@ def test_text_is_kept_when_another_tab_saved_first(page):
     expect(shown.locator(".state").first).to_have_text("saved")
     shown.get_by_role("button", name="Undo").click()
     expect(box).to_have_value("theirs")
+
+
+def another_tab(page, word):
+    tab = page.context.new_page()
+    tab.goto(page.url.split("#")[0])
+    return tab, *opened(tab, word)
+
+
+def entered(box, text):
+    retype(box, text)
+    box.press("Enter")
+
+
+def saved_wording(page, word):
+    found = page.request.get(f"{page.url.split('#')[0]}api/entry?word={word}").json()
+    return found["entry"]["senses"][0]["definition"]
+
+
+def test_each_tab_keeps_its_own_text_through_a_reload_and_after_it_is_closed(page):
+    shown, box = opened(page, "boat")
+    tab, tab_shown, tab_box = another_tab(page, "boat")
+    entered(box, "first")
+    expect(shown.locator(".state").first).to_have_text("saved")
+    entered(tab_box, "from the tab")
+    expect(tab_shown.get_by_role("alert")).to_contain_text("changed elsewhere")
+    entered(box, "second")
+    expect(shown.locator(".state").first).to_have_text("saved")
+    tab.reload()
+    expect(tab_box).to_have_value("from the tab")
+    expect(tab_shown).to_contain_text("The saved wording is: second")
+    tab.close()
+    page.reload()
+    expect(box).to_have_value("second")
+    expect(shown.locator(".other .gloss")).to_have_text(["from the tab"])
+    with page.expect_response("**/api/entry/reword"):
+        shown.get_by_role("button", name="Save this one").press("Enter")
+    assert saved_wording(page, "boat") == "from the tab"
+    expect(shown.locator(".other")).to_have_count(0)
+
+
+def test_text_for_a_deleted_blank_sense_does_not_land_on_the_next(page):
+    shown, _ = opened(page, "reed")
+    count = shown.locator(".sense").count()
+    box = shown.get_by_label(f"Definition of sense {count + 1}")
+    shown.get_by_role("button", name="Add a sense").click()
+    page.route("**/api/entry/reword", lambda route: route.abort(), times=1)
+    entered(box, "astray")
+    expect(shown.get_by_role("alert")).to_contain_text("does not answer")
+    shown.get_by_label(f"Delete sense {count + 1}").click()
+    expect(box).to_have_count(0)
+    shown.get_by_role("button", name="Add a sense").click()
+    expect(box).to_have_value("")
+    expect(shown.locator(".stray .gloss")).to_have_text("astray")
+
+
+@pytest.mark.parametrize("links", [".result", ".all"])
+def test_an_export_asks_before_it_leaves_out_a_wording(page, links):
+    shown, box = opened(page, "mud")
+    page.route("**/api/entry/reword", lambda route: route.abort(), times=1)
+    entered(box, f"wet earth{links}")
+    expect(shown.get_by_role("alert")).to_contain_text("does not answer")
+    downloads, link = [], shown.locator(links).get_by_role("link", name="CSV")
+    page.on("download", lambda download: downloads.append(download))
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    link.click()
+    expect(shown.get_by_role("alert")).to_contain_text("not saved: mud: wet earth")
+    assert downloads == []
+    shown.get_by_role("button", name="Save", exact=True).click()
+    with page.expect_download() as download:
+        link.click()
+    assert f"wet earth{links}" in download.value.path().read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("before", ["another entry", "another view", "another page"])
+def test_going_back_saves_the_box(page, before):
+    address = page.url.split("#")[0]
+    if before == "another entry":
+        opened(page, "fish")
+    elif before == "another page":
+        page.goto(f"{address}api/status")
+    page.goto(f"{address}#entry?word=stream")
+    expect(page.locator("[data-view=entry] .headword")).to_have_text("stream")
+    retype(page.get_by_label("Definition of sense 1"), before)
+    page.go_back()
+    page.goto(address)
+    for _ in range(100):  # the page that sent it cannot say when it has arrived
+        if saved_wording(page, "stream") == before:
+            break
+        page.wait_for_timeout(100)
+    assert saved_wording(page, "stream") == before
+
+
+def test_regrouping_says_so_when_it_keeps_a_merge(page):
+    shown, _ = opened(page, "shore")
+    entered(shown.get_by_label("Senses"), "2")
+    expect(shown.locator(".sense")).to_have_count(2)
+    expect(shown.locator("[aria-busy=true]")).to_have_count(0)
+    for number in (1, 2):
+        shown.get_by_label(f"Merge sense {number}").check()
+    shown.get_by_role("button", name="Merge ticked").click()
+    expect(shown.locator(".sense")).to_have_count(1)
+    entered(shown.get_by_label("Senses"), "2")
+    expect(shown).to_contain_text("You asked for 2 and got 1")
 
 
 def test_use_asks_before_it_replaces_a_wording(page):

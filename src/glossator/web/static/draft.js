@@ -7,9 +7,10 @@ const folded = (title, items) => items.length > 0 &&
 
 // Text whose sense was merged or deleted elsewhere before it could be saved.
 function strays(entry, { unsaved }) {
-  return unsaved.keys(entry.word).filter((key) => entry.senses.every((sense) => sense.key !== key)).map((key) => {
+  const isStray = ({ word, key }) => word === entry.word && entry.senses.every((sense) => sense.key !== key);
+  return unsaved.all().filter(isStray).map((kept) => {
     const card = make("div.notice.stray", {}, make("p.quiet", {}, "Not saved, and its sense is gone. Copy it where it belongs."),
-      make("p.gloss", {}, unsaved.get(entry.word, key)), link("Discard", () => (unsaved.drop(entry.word, key), card.remove())));
+      make("p.gloss", {}, kept.text), link("Discard", () => (unsaved.discard(kept), card.remove())));
     return card;
   });
 }

@@ -22,17 +22,27 @@ export function entryView(view, status) {
   let queue = Promise.resolve();
   const inTurn = (request) => (queue = queue.then(request).then(() => true, (fault) => (complain(fault.message), false)));
 
+  // An export holds only what the server has, so one that would lack typed text is asked about.
+  async function checkSaved(word) {
+    const waiting = () => unsaved.all().filter((kept) => !word || kept.word === word);
+    for (const own of new Set(waiting().map((kept) => kept.word))) await fetchEntry(own).then(({ entry }) => unsaved.settle(entry), () => {});
+    const texts = waiting().map((kept) => `${kept.word}: ${kept.text}`);
+    if (!texts.length || confirm(`These wordings are not saved. Export without them?\n\n${texts.join("\n")}`)) return;
+    throw new Error(`Nothing was exported. Save or discard what is not saved: ${texts.join(" · ")}`);
+  }
+
   const exportLinks = (word) => Object.entries(FORMATS).map(([format, name]) => {
     const path = `export?${new URLSearchParams({ format, word })}`;
     return make("a", { href: `api/${path}`, onclick(event) {
       event.preventDefault();
-      if (event.detail < 2) inTurn(() => download(path, undefined, `${word || "entries"}.${format}`));
+      if (event.detail < 2) inTurn(() => checkSaved(word).then(() => download(path, undefined, `${word || "entries"}.${format}`)));
     } }, name);
   });
 
   function draw(revised) {
     const { id, selectionStart, selectionEnd } = document.activeElement;
     const { word } = (current = revised).entry;
+    unsaved.settle(revised.entry);
     const editor = { word, unsaved, complain, edit: (...asked) => edit(word, ...asked), reword: (...asked) => reword(word, ...asked) };
     const [page, refresh] = entryPage(structuredClone(revised.entry), editor, exportLinks(word));
     for (const box of result.querySelectorAll("textarea")) box.onblur = null; // its text is kept, and is not yet to be sent
@@ -74,6 +84,11 @@ export function entryView(view, status) {
       await send(word, action, details);
       then?.();
       draw(current);
+      const count = current.entry.senses.length;
+      if (action === "regroup" && details.senses && details.senses !== count) {
+        result.prepend(make("p.notice", { role: "status" },
+          `You asked for ${details.senses} and got ${count}. Your wordings, merges, splits and moves stay, and every sense needs a use.`));
+      }
       if (action === "add" && !details.id) [...result.querySelectorAll("textarea")].at(-1).focus();
       listEdited();
     });
@@ -108,6 +123,8 @@ export function entryView(view, status) {
   }, true);
   view.querySelector(".all").append(...exportLinks(""));
   onSubmit(form, ({ word }) => (location.hash === entryAddress(word) ? open(word) : (location.hash = entryAddress(word))));
+  // Back and Forward leave a box without a blur. This listener runs before the next view is shown.
+  for (const name of ["hashchange", "pagehide"]) window.addEventListener(name, () => result.querySelectorAll("textarea").forEach((box) => box.leave()));
   window.onbeforeunload = (event) => unsaved.fragile && unsaved.words().length > 0 && event.preventDefault();
   listEdited();
   return (query) => {

@@ -36,6 +36,18 @@ function wordingBox(sense, editor) {
   const choices = make("span.links", {}, link("Save", save), link("Discard", discard));
   const theirs = kept !== undefined && kept.trim() !== sense.definition && sense.definition &&
     make("p.notice", {}, `The saved wording is: ${sense.definition}`);
+  const others = unsaved.others(word, sense.key).map((other) => {
+    const close = () => (unsaved.discard(other), notice.remove());
+    function take() {
+      if (unsaved.get(word, sense.key) && !confirm(`Replace your wording?\n\n${box.value}`)) return;
+      box.value = other.text;
+      save();
+      close();
+    }
+    const notice = make("div.notice.other", {}, make("p.quiet", {}, "Typed in another tab, and not saved:"),
+      make("p.gloss", {}, other.text), make("p.links", {}, link("Save this one", take), link("Discard this one", close)));
+    return notice;
+  });
   // Text from before this drawing may clash with another tab's, so it waits for Save or Enter.
   let typed = false, sending = null;
 
@@ -64,6 +76,7 @@ function wordingBox(sense, editor) {
   choices.onmousedown = (event) => event.preventDefault(); // or leaving the box would save what is to be discarded
   box.onblur = (event) => typed && !choices.contains(event.relatedTarget) && save();
   choices.addEventListener("focusout", (event) => typed && ![box, ...choices.children].includes(event.relatedTarget) && save());
+  box.leave = () => typed && save();
   box.oninput = () => ((typed = true), show());
   box.onkeydown = (event) => {
     if (event.key !== "Enter" || event.isComposing) return;
@@ -71,7 +84,7 @@ function wordingBox(sense, editor) {
     save();
   };
   show();
-  return [box, make("p.links.saving", {}, draft, state, choices), theirs];
+  return [box, make("p.links.saving", {}, draft, state, choices), theirs, ...others];
 }
 
 export function senseCard(sense, entry, editor) {

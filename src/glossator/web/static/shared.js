@@ -11,6 +11,7 @@ export const percent = (share) => `${Math.round(100 * share)}%`;
 
 async function request(path, body) {
   const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  post.keepalive = path === "entry/reword"; // a wording may be sent as the page is left
   const response = await fetch(`api/${path}`, body && post).catch(() => {
     throw new Error("The server does not answer. Is glossator serve still running?");
   });
