@@ -4,23 +4,26 @@ import json
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 from conftest import refused
 
 import glossator
+from glossator.writing import chat_server
 from glossator.writing.prompted import tidied
 
 KEY, SENTENCE = "sk-made-up-123", "She rowed her *zorble* across the lake"
 
 
-def completion(content, **more):
-    return 200, {"choices": [{"message": {"content": content, **more}}]}
+def completion(content, finish="stop", **more):
+    return 200, {"choices": [{"message": {"content": content, **more}, "finish_reason": finish}]}
 
 
 class Handler(BaseHTTPRequestHandler):
-    def answer(self, status, body):
+    def answer(self, status, body, retry_after=""):
         self.send_response(status)
+        self.send_header("Retry-After", retry_after)
         self.send_header("Location", "/elsewhere")
         self.end_headers()
         self.wfile.write(json.dumps(body).encode())
@@ -33,7 +36,8 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.asked.append((self.path, self.headers["Authorization"], body))
         time.sleep(self.server.delay)
-        self.answer(*self.server.reply)
+        reply = self.server.reply
+        self.answer(*reply(body) if callable(reply) else reply)
 
     def log_message(self, *_):
         pass
@@ -79,6 +83,10 @@ def test_a_local_server_is_never_reached_through_a_proxy(server, monkeypatch):
     [
         (completion(""), "empty reply"),
         (completion("<think>so long that it never ends"), "empty reply"),
+        (completion("", "length", reasoning="Hm"), "ran out of tokens"),
+        (completion("Okay, the user wants a gloss. Let me", "length"), "ran out of tokens"),
+        ((400, {"error": "no such model"}), "answered 400: "),
+        ((429, {"error": "slow down"}, "86400"), "answered 429"),
         ((200, {"choices": []}), "empty reply"),
         (completion(None, refusal="no"), "refused"),
         (completion("I'm sorry, but I can't help with that."), "refused"),
@@ -94,6 +102,42 @@ def test_a_bad_reply_gets_a_clear_error_without_the_key(command, server, reply, 
     server.reply = reply
     refused(outcome := command("define", SENTENCE, "--writer", server.url), message)
     assert KEY not in outcome.err and "/elsewhere" not in [path for path, *_ in server.asked]
+
+
+def written_by(server):
+    return glossator.Definer(writer=server.url).define(SENTENCE).glosses[0].text
+
+
+def test_a_server_is_told_not_to_think_and_is_sent_no_system_turn(server):
+    written_by(server)
+    body = server.asked[-1][2]
+    assert body["reasoning_effort"] == "none"
+    assert [turn["role"] for turn in body["messages"]] == ["user", "assistant"] * 2 + ["user"]
+    assert body["messages"][0]["content"].startswith("You write dictionary definitions.")
+
+
+@pytest.mark.parametrize(("field", "rejections"), [("reasoning_effort", 1), ("max_tokens", 2)])
+def test_a_field_that_a_server_rejects_is_left_out_from_then_on(server, field, rejections):
+    server.reply = lambda body: (400, {}) if field in body else completion("A small boat.")
+    chat = chat_server.ChatServer(f"{server.url}#tiny")
+    assert [chat.reply([]), chat.reply([])] == ["A small boat."] * 2
+    assert len(server.asked) == 2 + rejections
+
+
+def test_a_model_that_thinks_anyway_is_given_room_to_finish(server):
+    short, whole = completion("Okay, so", "length"), completion("Okay, so.\n</think>A small boat")
+    server.reply = lambda body: whole if body["max_tokens"] > 1000 else short
+    assert written_by(server) == "a small boat"
+
+
+def test_a_busy_server_is_asked_again_but_not_for_ever(server, monkeypatch):
+    pauses, replies = [], [(429, {}, "3"), (503, {}), completion("A small boat.")]
+    monkeypatch.setattr(chat_server, "time", SimpleNamespace(sleep=pauses.append))
+    server.reply = lambda _: replies.pop(0) if replies else (503, {"error": "loading"})
+    assert (written_by(server), pauses) == ("a small boat", [3, 1])
+    with pytest.raises(glossator.GlossatorError, match="answered 503"):
+        written_by(server)
+    assert pauses[2:] == [0.5, 1, 2, 4]
 
 
 def test_a_slow_or_stopped_or_ambiguous_server_is_named(command, server, monkeypatch):
@@ -129,6 +173,8 @@ def test_an_entry_takes_its_draft_from_the_writer_and_outlives_a_refusal(server,
         'The word "zorble" means a small boat. It is rowed.',
         "Here is a definition:\n\n**Zorble** (noun): A small boat",
         "<think>Hm.\nA boat?</think>\nA zorble is a small boat.",
+        "Okay, the user asks for a word.\nA boat?\n</think>\n\nA small boat.",
+        "[THINK]Hm.[/THINK]A small boat",
         "Definition: a small boat\x1b",
     ],
 )

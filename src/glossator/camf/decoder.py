@@ -1,6 +1,7 @@
 """CAMF's forward pass in NumPy, a token at a time. `training.camf.network` is its twin."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,8 +11,24 @@ from glossator.encoders.static import softmax
 from glossator.vectors.space import unit
 
 
+@dataclass
+class Rows:
+    """All that one search changes. Each row has an entry's memory, and the tokens read so far."""
+
+    mask: np.ndarray
+    total: np.ndarray
+    memory: list[np.ndarray]
+    past: list[np.ndarray]
+
+    def keep(self, rows: Sequence[int] | np.ndarray) -> None:
+        """Goes on with these rows, which may repeat."""
+        self.mask, self.total = self.mask[rows], self.total[rows]
+        self.memory = [pairs[rows] for pairs in self.memory]
+        self.past = [pairs[rows] for pairs in self.past]
+
+
 class Decoder:
-    """Holds the rows of one search: each has an entry's memory, and the tokens read so far."""
+    """It holds only weights, so threads may share it."""
 
     def __init__(self, model: Model) -> None:
         self.settings, self.slots = model.settings, model.slots
@@ -39,7 +56,7 @@ class Decoder:
         shares = softmax(heads @ pairs[:, 0].mT * heads.shape[-1] ** -0.5 + mask)
         return (shares @ pairs[:, 1]).reshape(query.shape)
 
-    def begin(self, vectors: Slots) -> None:
+    def begin(self, vectors: Slots) -> Rows:
         """With a row for each entry. A zero vector is absent."""
         slots = []
         for number, name in enumerate(self.slots):
@@ -51,37 +68,31 @@ class Decoder:
         present = np.stack([vectors[name].any(-1) for name in self.slots], 1)
         memory, depths = np.stack(slots, 1) * present[..., None], range(self.settings.layers)
         visible = present | ~present.any(1, keepdims=True)
-        self.mask = np.where(visible, 0, -np.inf).astype(np.float32)[:, None, None]
-        self.total = memory.sum(1) / len(slots) ** 0.5 * self.settings.add_sources
-        self.memory = [self._heads(self._linear(f"layers.{d}.cross_kv", memory)) for d in depths]
-        self.past = [pairs[..., :0, :] for pairs in self.memory]
+        mask = np.where(visible, 0, -np.inf).astype(np.float32)[:, None, None]
+        total = memory.sum(1) / len(slots) ** 0.5 * self.settings.add_sources
+        pairs = [self._heads(self._linear(f"layers.{d}.cross_kv", memory)) for d in depths]
+        return Rows(mask, total, pairs, [own[..., :0, :] for own in pairs])
 
-    def keep(self, rows: Sequence[int] | np.ndarray) -> None:
-        """Goes on with these rows, which may repeat."""
-        self.mask, self.total = self.mask[rows], self.total[rows]
-        self.memory = [pairs[rows] for pairs in self.memory]
-        self.past = [pairs[rows] for pairs in self.past]
-
-    def logits(self, tokens: np.ndarray) -> np.ndarray:
+    def logits(self, rows: Rows, tokens: np.ndarray) -> np.ndarray:
         """Of the next token, once each row has read one more."""
         width, before = self.settings.width, self.settings.norm == "pre"
-        x = self.arrays["tokens"][tokens] * width**0.5 + self.total
-        x += self.positions[self.past[0].shape[3]]
+        x = self.arrays["tokens"][tokens] * width**0.5 + rows.total
+        x += self.positions[rows.past[0].shape[3]]
         for depth in range(self.settings.layers):
             for block in range(3):
                 norm = f"layers.{depth}.norms.{block}"
-                x = x + self._block(depth, block, self._norm(norm, x) if before else x)
+                x = x + self._block(rows, depth, block, self._norm(norm, x) if before else x)
                 x = x if before else self._norm(norm, x)
         return self._norm("norm", x) @ self.arrays["tokens"].T + self.arrays["token_bias"]
 
-    def _block(self, depth: int, block: int, x: np.ndarray) -> np.ndarray:
+    def _block(self, rows: Rows, depth: int, block: int, x: np.ndarray) -> np.ndarray:
         layer = f"layers.{depth}"
         if block == 0:
             query, pair = np.hsplit(self._linear(f"{layer}.self_qkv", x), [x.shape[1]])
-            self.past[depth] = np.concatenate([self.past[depth], self._heads(pair[:, None])], 3)
-            return self._linear(f"{layer}.self_out", self._attend(query, self.past[depth], 0))
+            rows.past[depth] = np.concatenate([rows.past[depth], self._heads(pair[:, None])], 3)
+            return self._linear(f"{layer}.self_out", self._attend(query, rows.past[depth], 0))
         if block == 1:
             query = self._linear(f"{layer}.cross_query", x)
-            mixed = self._attend(query, self.memory[depth], self.mask)
+            mixed = self._attend(query, rows.memory[depth], rows.mask)
             return self._linear(f"{layer}.cross_out", mixed)
         return self._linear(f"{layer}.contract", self._linear(f"{layer}.expand", x).clip(min=0))

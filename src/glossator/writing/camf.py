@@ -45,8 +45,7 @@ class CamfWriter:
     def _search(self, queries: Sequence[Query]) -> list[list[Written]]:
         model, settings = self.model, self.model.settings
         slots = gather(model.sources, queries, model.spaces)
-        for decoder in self.decoders:
-            decoder.begin(slots)
+        searches = [(decoder, decoder.begin(slots)) for decoder in self.decoders]
         own = [
             headword_phrases(model.tokenizer, q.forms) * settings.block_headword for q in queries
         ]
@@ -54,7 +53,7 @@ class CamfWriter:
         found: list[list[Written]] = [[] for _ in queries]
         for step in range(self.longest + 1):
             last = np.array([tokens[-1] for _, tokens, _ in rows])
-            scores = np.mean([decoder.logits(last) for decoder in self.decoders], 0)
+            scores = np.mean([decoder.logits(state, last) for decoder, state in searches], 0)
             scores -= scores.max(1, keepdims=True)
             scores -= np.log(np.exp(scores).sum(1, keepdims=True))
             scores[:, END + 1 :] -= np.inf if step == self.longest else 0
@@ -75,7 +74,7 @@ class CamfWriter:
             if not longer:
                 break
             if parents != list(range(len(rows))):
-                for decoder in self.decoders:
-                    decoder.keep(parents)
+                for _, state in searches:
+                    state.keep(parents)
             rows = longer
         return found

@@ -2,6 +2,7 @@
 
 import math
 import re
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -25,7 +26,8 @@ _SHOWN = [
     ("spile", ["Tap a spile into the trunk and the sap runs out."], "a small spout for tree sap"),
     ("dawdle", ["Stop dawdling or we will miss the bus."], "to move or act too slowly"),
 ]
-_THINKING = re.compile(r"<think>.*?(</think>|$)", re.DOTALL)
+# A template often writes the opening tag itself, so the reply has only the closing one.
+_THINKING = re.compile(r"\A.*(</think(ing)?>|\[/THINK])|(<think(ing)?>|\[THINK]).*", re.DOTALL)
 _REFUSAL = re.compile(
     r"(I['’]m sorry|Sorry,|I apologi[sz]e|As an AI|I (can['’]?t|cannot|won['’]t|am unable))", re.I
 )
@@ -42,10 +44,12 @@ def _question(word: str, sentences: Sequence[str]) -> str:
 
 
 def _chat(word: str, sentences: Sequence[str]) -> Messages:
-    turns = [("system", _INSTRUCTION)]
+    """The instruction leads the first question, since some templates refuse a system turn."""
+    turns = []
     for other, shown, gloss in _SHOWN:
         turns += [("user", _question(other, shown)), ("assistant", gloss)]
     turns.append(("user", _question(word, sentences)))
+    turns[0] = "user", f"{_INSTRUCTION}\n\n{turns[0][1]}"
     return [{"role": role, "content": text} for role, text in turns]
 
 
@@ -98,7 +102,7 @@ class PromptedWriter:
 class HuggingFaceModel:
     def __init__(self, name: str) -> None:
         need_extra("transformers", f"The writer {name}")
-        self.name = name
+        self.name, self._turn = name, threading.Lock()
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
@@ -119,17 +123,23 @@ class HuggingFaceModel:
         return tokenizer, network.float() if network.device.type == "cpu" else network
 
     def __call__(self, word: str, sentences: list[str]) -> list[str]:
+        with self._turn:  # threads may share neither the loading nor the tokenizer
+            return self._replies(word, sentences)
+
+    def _replies(self, word: str, sentences: list[str]) -> list[str]:
         tokenizer, network = self._loaded
         two_parts, is_chat = network.config.is_encoder_decoder, bool(tokenizer.chat_template)
         if two_parts:  # as Flan-T5 definers were trained
             prompt = f"{' '.join(sentences)} What is the definition of {word}?"
         elif is_chat:
-            # Some templates refuse a system turn, so it leads the first question.
-            system, first, *rest = _chat(word, sentences)
-            first["content"] = f"{system['content']}\n\n{first['content']}"
             prompt = tokenizer.apply_chat_template(
-                [first, *rest], tokenize=False, add_generation_prompt=True
+                _chat(word, sentences),
+                tokenize=False,
+                add_generation_prompt=True,
+                enable_thinking=False,
             )
+            if prompt.rstrip().endswith("<think>"):  # its template always begins a thought
+                prompt += "</think>\n\n"
         else:
             shown = (f"{_question(other, own)}\n{gloss}" for other, own, gloss in _SHOWN)
             prompt = "\n\n".join([*shown, _question(word, sentences)]) + "\n"
