@@ -47,12 +47,17 @@ def desk(toy, toy_model, glossary, tmp_path, monkeypatch):
         "convert vectors --out vectors --words 5",
         "convert v.png --format glove --out v.png",
         "attend bank --vectors v.png --plot v.png",
+        "tag texts --out texts/tags.jsonl",
+        "tag . --out tags.csv",
+        "entry bank --corpus texts --out texts/new/bank.md",
+        "change bank --corpus texts --corpus texts --plot texts/a.svg",
+        "embed texts --out texts/vectors",
         "embed vectors/vocabulary.json --out vectors",
         "train mine.csv --vectors model --out model",
         "train mine.csv --start model --out model",
     ],
 )
-def test_no_command_replaces_its_own_input(command, desk, monkeypatch, line):
+def test_no_command_replaces_or_adds_to_its_own_input(command, desk, monkeypatch, line):
     monkeypatch.setenv("GLOSSATOR_DICTIONARY", "mine.csv")
     before = snapshot(desk)
     refused(command(*line.split(), "--overwrite"), "which is an input")
@@ -81,6 +86,71 @@ def test_a_full_disk_is_one_line_and_keeps_the_earlier_result(command, desk, mon
     monkeypatch.setattr(space, "save_file", full)
     refused(command("convert", "v.png", "--out", "vectors", "--overwrite"), "No space left")
     assert snapshot(desk) == before
+
+
+@pytest.mark.parametrize("hard_links", [True, False])
+def test_of_two_runs_with_one_out_the_later_replaces_nothing(tmp_path, monkeypatch, hard_links):
+    def refuse(*_):
+        raise OSError(errno.EPERM, "Operation not permitted")
+
+    if not hard_links:
+        monkeypatch.setattr(os, "link", refuse)
+    with (
+        pytest.raises(glossator.GlossatorError, match="this run's result is in") as caught,
+        writing.new_file(out := tmp_path / "out.csv", overwrite=False) as slow,
+        writing.new_file(out, overwrite=False) as quick,
+    ):
+        slow.write_text("slow")
+        quick.write_text("quick")
+    (spare,) = set(tmp_path.iterdir()) - {out}
+    assert (out.read_text(), spare.read_text()) == ("quick", "slow")
+    assert spare.name in str(caught.value)
+
+
+def test_of_two_runs_with_one_out_folder_both_results_are_kept(tmp_path):
+    with (
+        pytest.raises(glossator.GlossatorError, match="this run's result is in"),
+        writing.new_folder(out := tmp_path / "out", "vectors", overwrite=False) as slow,
+        writing.new_folder(out, "vectors", overwrite=False) as quick,
+    ):
+        (slow / "slow").touch()
+        (quick / "quick").touch()
+    (spare,) = set(tmp_path.iterdir()) - {out}
+    assert (out / "quick").exists() and (spare / "slow").exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+@pytest.mark.parametrize(
+    ("name", "options", "mode"),
+    [
+        ("v.txt", ["--format", "glove"], 0o600),
+        ("v.txt", ["--format", "glove"], 0o444),
+        ("v", [], 0o700),
+    ],
+)
+def test_overwriting_keeps_the_mode_and_goes_through_a_link(
+    command, toy, tmp_path, name, options, mode
+):
+    convert = "convert", toy / "vectors", *options, "--out"
+    real = tmp_path / "kept" / name
+    assert command(*convert, real, "--words", 5).code == 0
+    real.chmod(mode)
+    before = snapshot(real.parent)
+    (link := tmp_path / name).symlink_to(real)
+    assert command(*convert, link, "--overwrite").code == 0
+    assert link.is_symlink() and snapshot(real.parent) != before
+    assert real.stat().st_mode & 0o777 == mode
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such pipes")
+def test_a_pipe_is_not_replaced_by_a_file(command, toy, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    convert = "convert", toy / "vectors", "--format", "glove", "--out", pipe, "--overwrite"
+    refused(command(*convert), "a device or a pipe")
+
+
+def test_edits_are_not_saved_into_the_corpus(command, desk):
+    refused(command("serve", "--port", 0, "--corpus", "texts", "--edits", "texts/e"), "as corpus")
 
 
 def test_what_a_killed_run_left_is_cleared_and_a_live_runs_work_is_not(tmp_path):

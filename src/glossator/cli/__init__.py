@@ -46,6 +46,8 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(evaluating.evaluate, name="evaluate")
+# Windows' shells leave `*.txt` to the program. These commands take text, where `*bank*` is no file.
+_TAKING_TEXT = {"define", "compare", "entry", "change", "find", "attend", "neighbors"}
 
 
 def _show_version(asked: bool) -> None:
@@ -79,7 +81,8 @@ def run(arguments: list[str] | None = None) -> None:
         warnings.simplefilter("always", GlossatorWarning)
         warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
         try:
-            app(arguments, prog_name="glossator")
+            takes_files = _TAKING_TEXT.isdisjoint(sys.argv[1:2])
+            app(arguments, prog_name="glossator", windows_expand_args=takes_files)
         except GlossatorError as error:
             note(f"Error: {error}")
         except BrokenPipeError:  # as under `head`, which has all that it wants
@@ -96,8 +99,11 @@ def main() -> None:
     gc.set_threshold(1_000_000)
     # Unwinding removes half-written drafts.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would give a file or a pipe its code page, which lacks most scripts.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         run()
     finally:

@@ -58,11 +58,13 @@ def entry(
     """Draft a dictionary entry from a word's uses in a corpus."""
     given = _for_drafter(locals())
     from glossator.entry.exports import check_export
+    from glossator.files.writing import check_outside
 
     if bool(word) == bool(words):
         raise glossator.GlossatorError("Give either words, such as bank, or --words FILE.")
     inputs = corpus, words, dictionary, model, vectors, encoder
     if out:
+        check_outside(out, corpus)
         check_export(out, overwrite, *inputs)
     with progress_bars() as progress:
         drafter = glossator.Drafter(corpus, progress=progress, **given)
@@ -181,12 +183,14 @@ def change(
     given = _for_drafter(locals())
     from glossator.change import caption_of
     from glossator.files.pictures import check_picture
+    from glossator.files.writing import check_outside
 
     if len(corpus) != 2:
         raise glossator.GlossatorError("Give --corpus twice: the older, and then the newer.")
     if word and words:
         raise glossator.GlossatorError("Give either words, such as plane, or --words FILE.")
     if plot:
+        check_outside(plot, corpus)
         check_picture(plot, overwrite, corpus, words, dictionary)
     with progress_bars() as progress:
         sizes: dict[str, Any] = {"top": top, "sample": sample, "scan": scan}

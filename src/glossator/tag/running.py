@@ -4,6 +4,7 @@ import hashlib
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -29,6 +30,7 @@ from glossator.tag.tagger import TaggedWord, Tagger
 
 # Starting processes pays only past this many batches.
 _BATCHES_ALONE = 30
+_MOST_WINDOWS_WORKERS = 61  # all that its ProcessPoolExecutor takes
 _SUFFIXES = {".json": "jsonl", ".htm": "html", ".txt": "text"}
 _WORDS = msgspec.msgpack.Decoder(list[list[TaggedWord]])
 _TURN = threading.Lock()
@@ -117,6 +119,8 @@ class Job:
             return lambda s: partial(
                 cluster.result_of, client, submit(msgspec.msgpack.encode(s))
             ), ahead
+        if sys.platform == "win32":
+            workers = min(workers, _MOST_WINDOWS_WORKERS)
         pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _alone_on_a_core)
         stack.callback(pool.shutdown, cancel_futures=True)
         return lambda s: pool.submit(work, msgspec.msgpack.encode(s)).result, 2 * workers
@@ -142,6 +146,7 @@ class Job:
     def write(self, out: Path, format: str | None, overwrite: bool, corpus: list[Path]) -> int:
         """Finished batches lie in a checkpoint beside `out` until all is written."""
         write, done = FORMATS[format_of(out, format)], cache.Memo(store.checkpoint_of(out))
+        writing.check_outside(out, corpus)
         writing.check_new_file(out, overwrite, corpus, self.tagger.dictionary.paths, self.options)
         if done.path.exists() and not done.is_ours():
             raise GlossatorError(f"{done.path} is in the way. Move it, or choose another --out.")

@@ -45,7 +45,8 @@ def embed(
         settings["paradigmatic_weight"] = settings["weight"]
     chosen, folder = resolve(PRESETS, preset, settings), Path(out)
     check_language(chosen.language)
-    writing.check_new_folder(folder, KIND, overwrite, paths := paths_of(corpus))
+    writing.check_outside(folder, paths := paths_of(corpus))
+    writing.check_new_folder(folder, KIND, overwrite, paths)
     vectors = learn(
         paths,
         chosen,

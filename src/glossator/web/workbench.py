@@ -17,7 +17,7 @@ from glossator.define.definer import Definer
 from glossator.dictionary.types import Reading
 from glossator.entry.drafter import Drafter
 from glossator.errors import GlossatorError
-from glossator.files import cache, store
+from glossator.files import cache, store, writing
 from glossator.files.opening import files_below
 from glossator.find import Finder
 from glossator.gaps.ranking import Gaps, find_gaps
@@ -66,6 +66,8 @@ class Workbench:
     ) -> None:
         # The models fill caches as they answer, and each answer takes every core.
         self._lock, self._searching, self.working = threading.RLock(), threading.Lock(), Working()
+        if edits:
+            writing.check_outside(edits, corpus)
         models = Models(model, vectors, encoder, language, writer)
         opened = models.dictionary(
             dictionary, Reading(dictionary_encoding, columns or {}, progress=progress)
