@@ -23,14 +23,14 @@ def embed(name, out, *arguments):
 
 
 def write_tokenised(path):
-    from glossator.corpus.reading import read_blocks, strip_markup
+    from glossator.corpus.reading import read_blocks
     from glossator.text.tokens import break_sentences, tokenize
 
     def sentences():
         total = 0
         for block in (block for part in PARTS for block in read_blocks(part, "utf-8")):
             for words in filter(
-                None, map(tokenize, break_sentences(strip_markup(block)).split("\n"))
+                None, map(tokenize, break_sentences(block).split("\n"))
             ):
                 yield words
                 if (total := total + len(words)) >= TOKENS:

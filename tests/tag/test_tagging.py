@@ -139,3 +139,18 @@ def test_workers_and_a_broken_run_change_no_output(toy, options, tmp_path, monke
     assert [calls.count(batch) for batch in calls[:4]] == [1, 1, 1, 2]
     assert (tmp_path / "a.csv").read_bytes() == (tmp_path / "b.csv").read_bytes()
     assert len(list(tmp_path.iterdir())) == 2
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl", "conllu", "html", "key", "text"])
+def test_output_grows_as_a_text_with_no_stops_does(tag, format):
+    short, long = (len(tag("--format", format, text="mud bank " * n).out) for n in (200, 800))
+    assert long < 4.5 * short
+
+
+def test_a_row_of_a_long_given_sentence_holds_the_part_near_its_word(tag):
+    text = "".join(f"{n}\tbank" + "\t_" * 8 + "\n" for n in range(1, 401))
+    out = tag("--format", "csv", name="a.conllu", text=text).out
+    rows = list(csv.DictReader(io.StringIO(out[1:])))
+    assert [int(row["offset"]) + int(row["start"]) for row in rows] == list(range(0, 2000, 5))
+    assert {row["sentence"][int(row["start"]) : int(row["end"])] for row in rows} == {"bank"}
+    assert max(len(row["sentence"]) for row in rows) < 600

@@ -13,7 +13,7 @@ import numpy as np
 
 from glossator.corpus.formats import Passage
 from glossator.corpus.reading import corpus_files, read_passages
-from glossator.corpus.sentences import sentences_in
+from glossator.corpus.sentences import sentences_in, without_code
 from glossator.errors import GlossatorError
 from glossator.files import cache
 from glossator.progress import Progress
@@ -21,10 +21,10 @@ from glossator.text.keys import folded, key_of
 from glossator.text.lemmas import english_forms, guessed_lemmas
 from glossator.text.target import Use, check_text, runs_of
 from glossator.text.tokens import WORD
+from glossator.text.words import as_read
 
 LONGEST_PHRASE = 8
-_LAYOUT = 5
-_LONGEST_LINE = 1000
+_LAYOUT = 6
 # A token that stands for punctuation, so that no phrase is found across it.
 _BREAK = "¦"
 _FOLDED = "~"  # marks a lemma or form that is listed without its accents
@@ -52,9 +52,14 @@ def check_headword(word: str) -> str:
     return " ".join(word.split())
 
 
+def _spaced(sentence: str) -> str:
+    """With single spaces. A line end stays only where it breaks a word."""
+    return "\n".join(" ".join(part.split()) for part in sentence.split("\r"))
+
+
 def _indexed(text: str, language: str) -> str:
     """SQLite's own tokenizer is quick, and agrees with our keys on most ASCII text."""
-    text = _NOT.sub(" not", text)
+    text = _NOT.sub(" not", as_read(text, language))
     if text.isascii() and "+" not in text and "#" not in text and language not in ("tr", "az"):
         return _PUNCTUATION.sub(f" {_BREAK} ", text)
     return f" {_BREAK} ".join(
@@ -87,8 +92,11 @@ def _fill(
             if passage.document != name:
                 document, name = document + 1, passage.document
                 connection.execute("INSERT INTO documents VALUES (?, ?)", (document, name))
-            spans = sentences_in(passage, _LONGEST_LINE)
-            texts = [(line, " ".join(passage.text[a:b].split())) for a, b, line in spans]
+            prose = without_code(passage.text)
+            found = (
+                (own.line, _spaced(prose[own.start : own.end])) for own in sentences_in(passage)
+            )
+            texts = [(line, text) for line, text in found if text]
             plain = (_indexed(text, language) for _, text in texts)
             rows = ((n, number, document, *own) for n, own in enumerate(texts, count))
             connection.executemany("INSERT INTO sentences VALUES (?, ?, ?, ?, ?)", rows)
@@ -228,7 +236,7 @@ class Concordance:
         return [(text, self._names[file], *rest) for text, file, *rest in rows]
 
     def _first_use(self, sentence: str, phrases: set[tuple[str, ...]], lemma: str) -> Use | None:
-        for span, words in runs_of(sentence, len(next(iter(phrases)))):
+        for span, words in runs_of(as_read(sentence, self.language), len(next(iter(phrases)))):
             if tuple(key_of(word, self.language) for word in words) in phrases:
                 return Use.at(sentence, *span, lemma)
         return None

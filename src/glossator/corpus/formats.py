@@ -1,10 +1,11 @@
-"""Corpora that are more than text: CoNLL-U, vertical files, unified sets, JSON and tables."""
+"""Corpora that are more than text: CoNLL-U, unified sets, JSON and tables."""
 
 import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +14,13 @@ from glossator.errors import GlossatorError, some_of
 from glossator.files.opening import read_lines, read_whole
 from glossator.files.records import json_lines, json_records, parse_record, read_utf8
 from glossator.files.tables import table_rows
-from glossator.text.tokens import joined
+from glossator.text.words import Tag
 
 _TEXT_FIELDS = "text", "content", "body", "sentence", "paragraph", "article", "contents"
 _NAME_FIELDS = "title", "headline", "id", "doc_id", "name", "url"
-_STRUCTURE = re.compile(r"<(/?)([A-Za-z][\w-]*)((?:\s[^<>]*)?)/?>")
-_ATTRIBUTE = re.compile(r"""(\w+)=(?:"([^"]*)"|'([^']*)')""")
+_WORD_ID = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
+_FARTHEST = 200  # characters of a sentence's text that its tokens may leave out
+_ATTRIBUTE = re.compile(r"""\b(\w++)=(?:"([^"]*)"|'([^']*)')""")
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,9 @@ class Passage:
     """Of a CoNLL-U sentence."""
     instances: Sequence[tuple[str, int, int]] | None = None
     """The id and span of each, in a sentence of a unified set."""
+    tags: Sequence[Tag] = ()
+    origins: Sequence[tuple[int, int, int]] = ()
+    """Where markup was taken out: places in the text, each with its line and offset."""
 
 
 def name_in(attributes: str) -> str:
@@ -74,6 +79,7 @@ def conllu_passages(path: Path, encoding: str) -> Iterator[Passage]:
                     document or notes.get("sent_id") or "",
                     is_sentence=True,
                     rows=lines,
+                    tags=list(_conllu_tags(rows, text)),
                 )
             lines = []
 
@@ -89,21 +95,29 @@ def _surface(tokens: Iterable[Any], rows: list[str]) -> str:
     return text.strip()
 
 
-def vertical_passages(path: Path, encoding: str) -> Iterator[Passage]:
-    """A token a line, in its first column. `<g/>` glues two, and `<s>` or a gap ends a sentence."""
-    document, first, glued = "", 0, False
-    words: list[str] = []
-    for number, line in chain(read_lines(path, encoding), [(0, "")]):
-        tag = _STRUCTURE.fullmatch(line := line.strip())
-        if line and not tag:
-            word, first = html.unescape(line.partition("\t")[0]), first if words else number
-            words.append((words.pop() if glued and words else "") + word)
-        elif words and (not tag or tag[2] in ("s", "p", "doc", "text", "head")):
-            yield Passage(joined(words), first, document, is_sentence=bool(tag and tag[2] == "s"))
-            words = []
-        if tag and not tag[1] and tag[2] in ("doc", "text"):
-            document = name_in(tag[3])
-        glued = bool(tag and tag[2] == "g")
+def token_spans(rows: Iterable[list[str]], text: str) -> Iterator[tuple[list[str], int, int]]:
+    """Each word's CoNLL-U row, and where it stands. The parts of `del` share its span."""
+    start = end = covered = 0
+    for cells in rows:
+        if len(cells) == 10 and (number := _WORD_ID.fullmatch(cells[0])):
+            if int(number[1]) > covered:
+                if (found := text.find(cells[1], end, end + len(cells[1]) + _FARTHEST)) < 0:
+                    continue
+                start, end, covered = found, found + len(cells[1]), int(number[2] or 0)
+            if not number[2]:
+                yield cells, start, end
+
+
+def _conllu_tags(rows: list[str], text: str) -> Iterator[Tag]:
+    """`do` and `n't` each get their own part of `don't`."""
+    spans = token_spans((row.rstrip("\r\n").split("\t") for row in rows), text)
+    for (start, end), group in groupby(spans, itemgetter(1, 2)):
+        words = [cells for cells, _, _ in group]
+        are_parts, at = "".join(cells[1] for cells in words) == text[start:end], start
+        for cells in words:
+            span = (at, at := at + len(cells[1])) if are_parts else (start, end)
+            lemma, universal, own = (cell if cell != "_" else "" for cell in cells[2:5])
+            yield Tag(*span, lemma, universal or own)
 
 
 def unified_passages(path: Path) -> Iterator[Passage]:

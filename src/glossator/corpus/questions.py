@@ -11,6 +11,7 @@ from glossator.errors import GlossatorError
 from glossator.files.opening import plain_suffix, read_whole
 from glossator.files.records import is_json, json_records, parse_record
 from glossator.files.tables import find_header, split_rows
+from glossator.text.html import html_blocks, is_page
 from glossator.text.labels import is_part_of_speech
 from glossator.text.target import Use, use_of
 from glossator.text.tokens import tokenize
@@ -97,6 +98,8 @@ def _line_rows(text: str) -> Rows:
 
 
 def _rows(text: str, path: Path) -> Rows:
+    if is_page(plain_suffix(path), text):
+        return ((own.origins[0][1], {"sentence": own.text}) for own in html_blocks([text]))
     if is_json(text[:1000].encode()):
         return _json_rows(text, path)
     found, suffix = find_header(text, path, _field_of, ["sentence"]), plain_suffix(path)

@@ -1,30 +1,29 @@
 """Streams a corpus as passages of plain text, however long its lines are."""
 
-import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
 from glossator.corpus import formats
 from glossator.corpus.formats import Passage
 from glossator.corpus.tagged import is_unified
+from glossator.corpus.vertical import is_vertical, vertical_passages
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.files.opening import NotText, files_below, plain_suffix, read_text, refuse_binary
+from glossator.text.html import html_blocks, is_page
+from glossator.text.tokens import with_whole_lines
+from glossator.text.wrapping import wrapping_width
 
 BLOCK_CHARACTERS = 1 << 22
 _ABOUT_THE_CORPUS = re.compile(
     r"(read_?me|licen[cs]e|copying|citation|changelog)([-_.].*)?|thumbs\.db|desktop\.ini|~\$.*",
     re.I,
 )
-_TAG = re.compile(r"<(?:doc [^\n]*|/?[a-zA-Z][a-zA-Z0-9]*(?: [\w:-]+ ?=[^<>\n]{0,500})? ?/?)>")
-_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});")
 _ARTICLE = re.compile(r"^(?=<doc )", re.MULTILINE)
+_HOLDS_HTML = re.compile(r"</(?:p|div|a|b|i|em|strong|span|li|h[1-6])>|<br ?/?>", re.I)
+_BROKEN = re.compile(r"[-‐\u00ad][ \t]*+\r[ \t]*")
 _CONLLU = re.compile(r"\s*(#.*\n)*[\d.-]+(\t[^\t\n]*){9}$", re.MULTILINE)
-_VERTICAL = re.compile(r"\s*(<.*>\s*\n)*<[sp]\b.*>\n\S+(\t.*)?\n(\S+(\t.*)?|<.*>)$", re.MULTILINE)
-_ENDS_SENTENCE = re.compile(r"[.!?…:;][\"'”’»)\]_*]*$")
-_NARROWEST, _WIDEST = 30, 160
 
 
 def corpus_files(paths: Sequence[Path]) -> list[Path]:
@@ -53,30 +52,6 @@ def _why_no_text(path: Path) -> str | None:
         return str(error)
 
 
-def wrapping_width(text: str) -> int | None:
-    """Where most lines stop in mid-sentence because the next word would not have fitted."""
-    lines = [line.rstrip() for line in text[:100_000].split("\n")]
-    joins = [(line, below) for line, below in pairwise(lines) if line and below]
-    # Sentences that stand on a line each, with no stops, may happen to be of one length too.
-    if not joins or len(re.findall(r"[.!?…]\W*(\s|$)", text[:100_000])) < len(joins) / 12:
-        return None
-    width = sorted(len(line) for line, _ in joins)[int(0.9 * len(joins))]
-    cut = [
-        below.lstrip()
-        for line, below in joins
-        if len(line) + len(below.split()[0]) >= 0.85 * width and not _ENDS_SENTENCE.search(line)
-    ]
-    goes_on = len(cut) >= len(joins) / 2 and sum(line[0].isupper() for line in cut) < 0.8 * len(cut)
-    return width if goes_on and _NARROWEST <= width <= _WIDEST else None
-
-
-def _unwrapped(text: str, width: int | None) -> str:
-    """Of the same length, so that offsets still hold. A short line, such as a heading, ends."""
-    if not width:
-        return text
-    return re.sub(rf"(?m)^(.{{{width // 2},}})\n(?=[ \t]*\S)", r"\1 ", text)
-
-
 def _blocks(path: Path, encoding: str, verbatim: bool) -> Iterator[str]:
     """Each ends between paragraphs if it can, else at a line end, else between two words."""
     rest = ""
@@ -98,29 +73,29 @@ def _blocks(path: Path, encoding: str, verbatim: bool) -> Iterator[str]:
     yield rest + "\n"
 
 
-def strip_markup(text: str) -> str:
-    return _ENTITY.sub(
-        lambda entity: html.unescape(entity[0]).replace("\n", " "), _TAG.sub(" ", text)
-    )
+def plain_passage(text: str, width: int | None) -> Passage:
+    return Passage(with_whole_lines(text, width), 1, "", text)
 
 
-def verbatim_passage(text: str, width: int | None, marked_up: bool) -> Passage:
-    """Every character keeps its place: tags and carriage returns become spaces."""
-    plain = _TAG.sub(lambda tag: " " * len(tag[0]), text) if marked_up else text
-    return Passage(_unwrapped(plain.replace("\r\n", " \n").replace("\r", "\n"), width), 1, "", text)
+def _marked_up(source: Iterable[str], xml: bool, line: int = 1) -> Iterator[Passage]:
+    for block in html_blocks(source, xml):
+        text = block.text
+        passage = plain_passage(text, (wrapping_width(text) or 0) if "\n" in text else None)
+        origins = [(at, line + own - 1, offset) for at, own, offset in block.origins]
+        yield replace(passage, document=block.title[:200], origins=origins)
 
 
 def _text_passages(
-    blocks: Iterator[str], width: int | None, marked_up: bool, verbatim: bool
+    blocks: Iterator[str], width: int | None, of_articles: bool
 ) -> Iterator[Passage]:
+    """WikiExtractor's articles are parsed apart, so that a tag left open costs only one."""
     line, offset, document = 1, 0, ""
     for block in blocks:
-        for text in _ARTICLE.split(block) if marked_up else [block]:
-            if marked_up and text.startswith("<doc "):
+        for text in _ARTICLE.split(block) if of_articles else [block]:
+            if of_articles and text.startswith("<doc "):
                 document = formats.name_in(text.partition("\n")[0])
-            plain = strip_markup(text) if marked_up and not verbatim else text
-            passage = verbatim_passage(plain, width, marked_up and verbatim)
-            yield replace(passage, line=line, document=document, offset=offset)
+            found = _marked_up([text], True, line) if of_articles else [plain_passage(text, width)]
+            yield from (replace(own, line=line, document=document, offset=offset) for own in found)
             line, offset = line + text.count("\n"), offset + len(text)
 
 
@@ -139,33 +114,39 @@ def read_passages(
         start, suffix = file.read(100_000), plain_suffix(path)
     if not start.strip():
         warn(f"{path} is empty.")
+    elif is_page(suffix, start):
+        return _marked_up(_blocks(path, encoding, verbatim), False)
     elif suffix == ".conllu" or _CONLLU.match(start):
         return formats.conllu_passages(path, encoding)
     elif is_unified(path):
         return formats.unified_passages(path)
-    elif suffix in (".vrt", ".vert") or _VERTICAL.match(start):
-        return formats.vertical_passages(path, encoding)
+    elif suffix in (".vrt", ".vert") or is_vertical(start):
+        return vertical_passages(path, encoding)
     elif suffix in (".csv", ".tsv"):
         return _as_prose(formats.table_passages(path, encoding, text_field), False)
     elif suffix in (".json", ".jsonl", ".ndjson") or re.match(
-        r'\s*\[?\s*\{\s*"[^"\n]*"\s*:', start
+        r'\s*+\[?\s*+\{\s*"[^"\n]*"\s*:', start
     ):
         passages = formats.json_passages(path, encoding, text_field, start.lstrip()[0] == "[")
         # WikiExtractor leaves markup in its JSON too.
         return _as_prose(passages, bool(re.match(r'\{"id": "\d+", "(revid|url)"', start)))
-    marked_up = suffix in (".html", ".htm", ".xml") or bool(
-        re.match(r"\s*<(doc |\?xml|!DOCTYPE|html)", start)
-    )
-    width = None if tokenized else wrapping_width(start)
-    return _text_passages(
-        _blocks(path, encoding, verbatim), width, marked_up and not tokenized, verbatim
-    )
+    blocks, of_articles = _blocks(path, encoding, verbatim), start.lstrip().startswith("<doc ")
+    if tokenized:
+        return (Passage(block, 1, "", block) for block in blocks)
+    if not of_articles and (suffix == ".xml" or re.match(r"\s*<(\?xml|!DOCTYPE)", start)):
+        return _marked_up(blocks, True)
+    return _text_passages(blocks, wrapping_width(start), of_articles)
 
 
-def _as_prose(passages: Iterator[Passage], marked_up: bool) -> Iterator[Passage]:
-    for passage in passages:
-        text = strip_markup(passage.text) if marked_up else passage.text
-        yield replace(passage, text=verbatim_passage(text, wrapping_width(text), False).text)
+def _as_prose(records: Iterator[Passage], marked_up: bool) -> Iterator[Passage]:
+    """Every sentence of a record is cited by the record's line."""
+    for record in records:
+        if marked_up or _HOLDS_HTML.search(record.text):
+            for own in _marked_up([record.text], True):
+                origins = [(at, record.line, offset) for at, _, offset in own.origins]
+                yield replace(own, document=record.document, origins=origins)
+        else:
+            yield replace(record, text=with_whole_lines(record.text, wrapping_width(record.text)))
 
 
 def read_blocks(
@@ -174,7 +155,8 @@ def read_blocks(
     """The text alone, in pieces of a useful size."""
     waiting, size = [], 0
     for passage in read_passages(path, encoding, text_field, tokenized):
-        waiting.append(passage.text + "\n" * (passage.as_written is None))
+        text = passage.text if tokenized else _BROKEN.sub("", passage.text)
+        waiting.append(text + "\n" * (passage.as_written is None or bool(passage.origins)))
         if (size := size + len(passage.text)) >= BLOCK_CHARACTERS // 2:
             yield "".join(waiting)
             waiting, size = [], 0

@@ -1,22 +1,62 @@
 """A passage's sentences, and where in their file they stand."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from operator import itemgetter
+from typing import NamedTuple
 
 import regex
 
 from glossator.corpus.formats import Passage
 from glossator.text.tokens import sentence_spans
 
+LONGEST_WHOLE = 1000
+"""The characters of a sentence. Outputs repeat it for each word, so a longer one is cut."""
+_PIECE = regex.compile(
+    r"""(?=\S)(?: .{0,499}\S(?=\s*+$) | .{250,499}[,;:](?=\s)  # the rest, or up to a clause's end
+    | .{0,499}\S(?<![-‐\u00ad])(?=\s) | .{0,999}[^\w\s] | .{0,999}\S )""",
+    regex.VERBOSE,
+)
+_FENCED = re.compile(r"^(```|~~~).*?^\1", re.MULTILINE | re.DOTALL)
 
-def sentences_in(passage: Passage, longest: int) -> Iterator[tuple[int, int, int]]:
-    """The start and end of each in `passage.text`, and its line. A longer one comes in pieces."""
-    piece = regex.compile(rf"\S(?:.{{0,{longest - 2}}}\S(?!\S)|\S{{0,{longest - 1}}})")
-    line, counted, offset = passage.line, 0, 0
-    for text in passage.text.split("\n"):
-        for span in [(0, len(text))] if passage.is_sentence else sentence_spans(text):
-            for found in piece.finditer(text, *span):
-                start = offset + found.start()
-                if passage.as_written:
-                    line += passage.as_written.count("\n", counted, counted := start)
-                yield start, offset + found.end(), line
-        offset += len(text) + 1
+
+class Place(NamedTuple):
+    """`start` and `end` are in the passage's text, and `line` and `offset` in its file."""
+
+    start: int
+    end: int
+    line: int
+    offset: int
+
+
+def without_code(text: str) -> str:
+    """With spaces for Markdown's fenced blocks."""
+    return _FENCED.sub(lambda block: " " * len(block[0]), text)
+
+
+def _spans(passage: Passage) -> Iterator[tuple[int, int]]:
+    """A sentence whose rows or instances are written out again stays whole."""
+    at, whole = 0, bool(passage.rows) or passage.instances is not None
+    for line in passage.text.split("\n"):
+        for start, end in [(0, len(line))] if passage.is_sentence else sentence_spans(line):
+            text = line[start:end].rstrip()
+            first, last = at + start + len(text) - len(text.lstrip()), at + start + len(text)
+            if last - first > LONGEST_WHOLE and not whole:
+                yield from (piece.span() for piece in _PIECE.finditer(passage.text, first, last))
+            elif text:
+                yield first, last
+        at += len(line) + 1
+
+
+def sentences_in(passage: Passage) -> Iterator[Place]:
+    line, counted = passage.line, 0
+    for start, end in _spans(passage):
+        offset = start
+        if passage.origins:
+            last = bisect_right(passage.origins, start, key=itemgetter(0)) - 1
+            at, line, offset = passage.origins[last]
+            offset += start - at
+        elif passage.as_written:
+            line += passage.as_written.count("\n", counted, counted := start)
+        yield Place(start, end, line, passage.offset + offset)

@@ -1,11 +1,16 @@
 """Tagged sentences as JSON Lines, CoNLL-U, a key file, CSV, a page, or text to read."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from html import escape
+from operator import itemgetter
 
 import regex
 
+from glossator.corpus.formats import token_spans
+from glossator.corpus.sentences import LONGEST_WHOLE
 from glossator.files.tables import table_line
 from glossator.tag.sources import Source
 from glossator.tag.tagger import TaggedWord, tagged
@@ -18,6 +23,7 @@ _TOKEN = regex.compile(rf"{KEY_WORD.pattern}|\S")
 _UNIVERSAL = {"noun": "NOUN", "verb": "VERB", "adjective": "ADJ", "adverb": "ADV"}
 _OWN_NOTES = "Sense=", "SenseScore=", "SenseSpan=", "SenseUnfit="
 _COLUMNS = "text", "start", "end", "lemma", "pos", "id", "gloss", "score", "unsure", "unusual"
+_BESIDE = 250
 UNFIT = "fits none of the senses"
 _PAGE = """<!doctype html>
 <meta charset="utf-8">
@@ -49,9 +55,8 @@ def _text(found: Tagged) -> Iterator[str]:
         width = max((len(word.text) for word in words), default=0)
         for word in words:
             name = f"{word.lemma} ({word.pos})" if word.pos else word.lemma
-            text = (
-                f"  {word.text:{width}}  {word.score:.2f}{' ?'[word.unsure]} {name}: {word.gloss}"
-            )
+            shown = " ".join(word.text.split())
+            text = f"  {shown:{width}}  {word.score:.2f}{' ?'[word.unsure]} {name}: {word.gloss}"
             text += f"  ({UNFIT})" * word.unfit
             yield printable(text) + "\n"
         yield "\n"
@@ -62,24 +67,39 @@ def _csv(found: Tagged) -> Iterator[str]:
     yield "\ufeff" + table_line([*places, *_COLUMNS, "dictionary", "fields", "sentence", "unfit"])
     for source, words in found:
         for word in words:
-            cells = source.name, source.document, source.line, source.offset
+            offset, sentence, word = _excerpt(source, word)
+            cells = source.name, source.document, source.line, offset
             fields = "; ".join(f"{name}: {value}" for name, value in word.fields.items())
-            rest = word.source or "", fields, source.written, str(word.unfit)
+            rest = word.source or "", fields, sentence, str(word.unfit)
             yield table_line(
                 [*map(str, (*cells, *(getattr(word, name) for name in _COLUMNS))), *rest]
             )
+
+
+def _excerpt(source: Source, word: TaggedWord) -> tuple[int, str, TaggedWord]:
+    """Of a very long sentence that a corpus marks as one, each row has the part near its word."""
+    if len(source.written) <= LONGEST_WHOLE:
+        return source.offset, source.written, word
+    first, last = max(word.start - _BESIDE, 0), word.end + _BESIDE
+    moved = replace(word, start=word.start - first, end=word.end - first)
+    return source.offset + first, source.written[first:last], moved
+
+
+def _touching(spans: Sequence[tuple[int, int]], start: int, end: int) -> slice:
+    """Of spans in order, those that share a character with this one."""
+    return slice(
+        bisect_right(spans, start, key=itemgetter(1)), bisect_left(spans, end, key=itemgetter(0))
+    )
 
 
 def _keys(found: Tagged) -> Iterator[str]:
     """A unified input's instances keep their ids. Each takes the unit that covers most of it."""
     for number, (source, words) in enumerate(found):
         own = [(f"d000.s{number:03}.t{n:03}", w.start, w.end) for n, w in enumerate(words)]
+        spans = [(word.start, word.end) for word in words]
         for name, start, end in own if source.instances is None else source.instances:
-            shared = {
-                w.id: min(end, w.end) - max(start, w.start)
-                for w in words
-                if w.start < end and start < w.end
-            }
+            near = words[_touching(spans, start, end)]
+            shared = {w.id: min(end, w.end) - max(start, w.start) for w in near}
             if shared:
                 yield f"{name} {'_'.join(str(max(shared, key=lambda key: shared[key])).split())}\n"
 
@@ -97,28 +117,15 @@ def _own_rows(source: Source, number: int, words: list[TaggedWord]) -> list[str]
     return rows
 
 
-def _token_spans(rows: list[list[str]], text: str) -> Iterator[tuple[list[str], int, int]]:
-    """Each word's row, and where it stands. The parts of a token such as `del` share its span."""
-    start = end = covered = 0
-    for cells in rows:
-        if len(cells) == 10 and "." not in cells[0] and cells[0][0] != "#":
-            first, _, last = cells[0].partition("-")
-            if int(first) > covered:
-                if (start := text.find(cells[1], end)) < 0:
-                    continue
-                end, covered = start + len(cells[1]), int(last or 0)
-            if not last:
-                yield cells, start, end
-
-
 def _conllu(found: Tagged) -> Iterator[str]:
     """A CoNLL-U input keeps its rows. Each token of a unit gets its sense, and a phrase's span."""
     for number, (source, words) in enumerate(found, 1):
         lines = source.rows or _own_rows(source, number, words)
         rows = [line.rstrip("\r\n").split("\t") for line in lines]
-        spans = list(_token_spans(rows, source.written))
+        tokens = list(token_spans(rows, source.written))
+        spans = [(start, end) for _, start, end in tokens]
         for word in words:
-            own = [cells for cells, start, end in spans if start < word.end and word.start < end]
+            own = [cells for cells, _, _ in tokens[_touching(spans, word.start, word.end)]]
             sense = str(word.id).replace("|", r"\p").replace(" ", r"\s")
             notes = [f"Sense={sense}", f"SenseScore={word.score}"]
             notes += ["SenseUnfit=Yes"] * word.unfit
@@ -136,7 +143,7 @@ def _html(found: Tagged) -> Iterator[str]:
     for source, words in found:
         if place != (place := (source.name, source.document)) and any(place):
             yield f"<h2>{escape(', '.join(filter(None, reversed(place))))}</h2>\n"
-        yield "<p>" * (source.line != next_line or source.offset == 0)
+        yield "<p>" * (source.line != next_line or source.opens_passage)
         next_line, at = source.line + source.written.count("\n"), 0
         for word in words:
             classes = " ".join(["word", *["unusual"] * word.unusual, *["unsure"] * word.unsure])

@@ -1,25 +1,26 @@
 """Sentences to tag, each exactly as its file has it."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from glossator.corpus.formats import Passage
-from glossator.corpus.reading import corpus_files, read_passages, verbatim_passage, wrapping_width
-from glossator.corpus.sentences import sentences_in
+from glossator.corpus.reading import corpus_files, plain_passage, read_passages
+from glossator.corpus.sentences import sentences_in, without_code
 from glossator.errors import GlossatorError
 from glossator.files import store
 from glossator.files.opening import read_bytes
 from glossator.progress import Progress
 from glossator.text.target import LONGEST_SENTENCE
-
-_FENCED = re.compile(r"^(```|~~~).*?^\1", re.MULTILINE | re.DOTALL)
+from glossator.text.words import Tag
+from glossator.text.wrapping import wrapping_width
 
 
 @dataclass(frozen=True)
 class Source:
-    """`text` is `written` with its line ends, markup and blocks of code as spaces."""
+    """`text` is `written` with spaces for blocks of code, and for line ends between words."""
 
     name: str
     text: str
@@ -29,20 +30,33 @@ class Source:
     document: str = ""
     rows: Sequence[str] = ()
     instances: Sequence[tuple[str, int, int]] | None = None
+    tags: tuple[Tag, ...] = ()
+    opens_passage: bool = False
+
+
+def _tags_within(tags: Sequence[Tag], start: int, end: int) -> tuple[Tag, ...]:
+    first, last = (bisect_left(tags, at, key=lambda tag: tag.start) for at in (start, end))
+    own = tags[first:last]
+    return tuple(t._replace(start=t.start - start, end=min(t.end, end) - start) for t in own)
 
 
 def _sources(name: str, passage: Passage) -> Iterator[Source]:
-    written = passage.as_written or passage.text
-    prose = _FENCED.sub(lambda block: " " * len(block[0]), passage.text)
-    for start, end, line in sentences_in(passage, LONGEST_SENTENCE):
-        texts, place = (prose[start:end], written[start:end]), (passage.offset + start, line)
-        yield Source(name, *texts, *place, passage.document, passage.rows, passage.instances)
+    written, prose = passage.as_written or passage.text, without_code(passage.text)
+    for number, (start, end, line, offset) in enumerate(sentences_in(passage)):
+        if end - start > LONGEST_SENTENCE:
+            raise GlossatorError(
+                f"{name}, line {line}: a sentence has over {LONGEST_SENTENCE:,} characters. "
+                "Mark where its sentences end."
+            )
+        texts = prose[start:end], written[start:end]
+        given = passage.rows, passage.instances, _tags_within(passage.tags, start, end)
+        yield Source(name, *texts, offset, line, passage.document, *given, not number)
 
 
 def sources_in_text(text: str) -> Iterator[Source]:
     if not isinstance(text, str) or re.search("[\ud800-\udfff]", text):
         raise GlossatorError("Give the text as a string of valid Unicode.")
-    return _sources("", verbatim_passage(text, wrapping_width(text), False))
+    return _sources("", plain_passage(text, wrapping_width(text)))
 
 
 def sources_in_files(

@@ -22,16 +22,24 @@ _BLOCKS = word_set("""
 _UNSEEN = word_set("script style template noscript iframe svg math rt rp teiheader")
 _EMPTY = word_set("area base br col embed hr img input link meta source track wbr")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_WORDS_AND_GAPS = re.compile(r"[^ \t\r\n\f]+(?: [^ \t\r\n\f]+)*|([ \t\r\n\f]+)")
+_PAGE = re.compile(r"\s*+(?:<[?!][^>]*+>\s*+)*?<(?:!doctype\s+html|html|body)\b", re.I)
+_FRAGMENT = re.compile(
+    r"\s*<(?:head|p|div|h[1-6]|article|section|ul|ol|table)\b[^>]*+>(?!\n\S+\t|\n<s\b)"
+)
+# The parser is shown no entities, since it would not say how long they were.
+_AMPERSAND = "\uffff"
+_PIECES = re.compile(
+    r"([ \t\r\n\f]+)|\uffff#?\w{0,32};?|(?:[^ \t\r\n\f\uffff]++| (?![ \t\r\n\f]|$))++"
+)
 
 
 @dataclass
 class Block:
-    """A paragraph, heading or cell. `lines` pairs places in its text with their source lines."""
+    """A paragraph, heading or cell. `origins` gives the line and offset of places in its text."""
 
     title: str
     parts: list[str] = field(default_factory=list)
-    lines: list[tuple[int, int]] = field(default_factory=list)
+    origins: list[tuple[int, int, int]] = field(default_factory=list)
     length: int = 0
 
     @property
@@ -44,8 +52,12 @@ class _Parser(HTMLParser):
         super().__init__()
         self.done: list[Block] = []
         self._xml, self._block, self._gap = xml, Block(""), ""
-        self._unseen, self._depth = "", 0
+        self._unseen, self._depth, self._offset = "", 0, 0
         self._within: set[str] = set()
+
+    def updatepos(self, i: int, j: int) -> int:
+        self._offset += max(j - i, 0)
+        return super().updatepos(i, j)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if self._unseen:
@@ -57,7 +69,7 @@ class _Parser(HTMLParser):
             self._within.add(tag)
             if tag == "doc":
                 named = dict(attrs)
-                self._block.title = named.get("title") or named.get("id") or ""
+                self._block.title = _plain(named.get("title") or named.get("id") or "")
 
     def handle_endtag(self, tag: str) -> None:
         if self._unseen:
@@ -86,20 +98,20 @@ class _Parser(HTMLParser):
             return
         block, line = self._block, self.getpos()[0]
         if "title" in self._within and not self._xml:
-            block.title = " ".join(data.split())
+            block.title = " ".join(_plain(data).split())
             return
         if "sup" in self._within and data.isdigit():
             data = data.translate(_RAISED)
-        for found in _WORDS_AND_GAPS.finditer(data):
+        for found in _PIECES.finditer(data):
             if found[1]:
                 line += (ends := found[1].count("\n"))
                 kept = "\n" * ends if self._xml or "pre" in self._within else ""
                 self._gap = kept or self._gap or " "
                 continue
-            block.parts.append(self._gap * bool(block.length) + found[0])
-            block.length, self._gap = block.length + len(block.parts[-1]), ""
-            if not block.lines or block.lines[-1][1] != line:
-                block.lines.append((block.length - len(found[0]), line))
+            gap, text = self._gap * bool(block.length), _plain(found[0])
+            block.origins.append((block.length + len(gap), line, self._offset + found.start()))
+            block.parts.append(gap + text)
+            block.length, self._gap = block.length + len(gap) + len(text), ""
 
     def parse_html_declaration(self, i: int) -> int:
         """The standard library raises on a `<![` that it does not know."""
@@ -114,8 +126,12 @@ class _Parser(HTMLParser):
     def close(self) -> None:
         """The standard library would take quadratic time over tags that never close."""
         if not self.rawdata.startswith("<!--"):
-            self.handle_data(unescape(self.rawdata))
+            self.handle_data(self.rawdata)
         self.end_block()
+
+
+def _plain(text: str) -> str:
+    return unescape(text.replace(_AMPERSAND, "&")) if _AMPERSAND in text else text
 
 
 def _hidden(tag: str, attrs: list[tuple[str, str | None]]) -> bool:
@@ -124,11 +140,18 @@ def _hidden(tag: str, attrs: list[tuple[str, str | None]]) -> bool:
     return closes and any(name == "hidden" for name, _ in attrs)
 
 
+def is_page(suffix: str, start: str) -> bool:
+    """By a file's suffix or its first characters. Markdown may open with a tag, too."""
+    return suffix in (".html", ".htm", ".xhtml") or bool(
+        _PAGE.match(start) or (not suffix and _FRAGMENT.match(start))
+    )
+
+
 def html_blocks(source: Iterable[str], xml: bool = False) -> Iterator[Block]:
     """From a page that comes in pieces. Line ends stay only where they show, or in XML."""
     parser = _Parser(xml)
     for piece in source:
-        parser.feed(piece)
+        parser.feed(piece.replace("&", _AMPERSAND))
         yield from parser.done
         parser.done = []
     parser.close()

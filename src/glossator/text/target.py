@@ -11,7 +11,8 @@ import regex
 from glossator.errors import GlossatorError
 from glossator.text.keys import KEY_WORD, key_of
 from glossator.text.lemmas import is_form_of, without_clitic
-from glossator.text.tokens import WORD, normalise, sentence_around
+from glossator.text.tokens import WORD, normalise, sentence_around, sentence_spans
+from glossator.text.words import as_read
 
 LONGEST_SENTENCE = 100_000
 _STRETCH = 1500  # characters, and more than any encoder reads on one side
@@ -85,13 +86,14 @@ def runs_of(sentence: str, size: int) -> Iterator[tuple[tuple[int, int], list[st
 
 def occurrences(sentence: str, word: str, language: str) -> list[tuple[int, int]]:
     """Where the word or phrase stands, in any letter case and perhaps inflected."""
-    wanted = key_of(word, language).split()
+    wanted, text = key_of(word, language).split(), as_read(sentence, language)
     if language == "en" and _NOT.search(word):
         wanted = key_of(without_clitic(word)[0]).split()
     return [
         span
-        for span, words in runs_of(sentence, len(wanted))
+        for span, words in runs_of(text, len(wanted))
         if all(is_form_of(*pair, language) for pair in zip(words, wanted, strict=True))
+        and (len(words) == 1 or len(list(sentence_spans(text[slice(*span)]))) == 1)
     ]
 
 

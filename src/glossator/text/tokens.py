@@ -6,6 +6,8 @@ from functools import lru_cache
 
 import regex
 
+from glossator.text.wrapping import unwrapped, wrapping_width
+
 # Marks carry accents and Indic vowels. Joiners and soft hyphens sit inside words.
 # The marks that style an emoji belong to no word.
 WORD = regex.compile(r"(?:[\p{L}\p{N}\u200c\u200d\u00ad]|[^\P{M}\ufe0e\ufe0f\u20e3])+")
@@ -15,15 +17,26 @@ SOFT_HYPHEN = "\u00ad"
 INVISIBLE = regex.compile(r"[\u200b-\u200f\u2060\ufeff](?<=\p{LC}\p{M}?.)\p{Cf}*+(?=\p{LC})")
 LINE_END_HYPHEN = regex.compile(r"[-‐\u00ad](?<=[\p{L}\p{M}].)[ \t]*+(?:\r\n?|\n)[ \t]*+(?=\p{Ll})")
 
+_NO_END = r"""
+    (?<!\b(?:\p{Lu}|Mrs?|Ms|Messrs|Drs?|St|Mt|Ft|Sra?|Mme|Mlle|Prof|Rev|Hon|Gen|Capt|Col|Lt|Sgt|Sen
+        |Rep|Gov|vs?|[Cc]f|viz|[Ee]\.g|[Ii]\.e|et\ al(?=\.\W+\d))\.)  # initials and titles
+    (?<!^\s{0,8}\d{1,3}\.)  # the number of an item
+    (?!(?<=\b(?i:\p{L}|figs?|tab|eqn?s?|nos?|nr|vols?|pp|ch|chap|sect?|art|para|refs?|ed|op|ca|approx
+        |est|ext|tel|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.)
+        \s++[(\[$£€]?(?:\p{Lu}?\d|[IVX]{2,}\b))  # what stands before a number
+    (?!\s++[(\[][\p{Ll}\d])  # an aside or a citation
+"""
 _SENTENCE_END = regex.compile(
-    r"""[.!?…։؟۔।॥።]
-        (?<!\b(?:\p{Lu}|Mrs?|Ms|Dr|St|Sra?|Mme|Prof|No|vs|e\.g|i\.e)\.)  # initials and titles
-        ["'”’»)\]]{0,3}\K[\p{Zs}\t]++(?!\p{Ll})""",
+    rf"""[.!?…։؟۔।॥።]{_NO_END}
+    (?: (?:["'”’»)\]_*]{{0,3}}|(?:\[\d{{1,3}}\]){{1,9}})\K[\p{{Zs}}\t]++(?!\p{{Ll}})
+      | (?<=(?:^|\s)\p{{L}}\p{{Ll}}{{1,30}}.)\K(?=\p{{Lu}}\p{{Ll}}*+[\s,'’]) )  # with no space""",
     regex.VERBOSE,
 )
-_SENTENCE_END_IN_LOWER_CASE = regex.compile(r"(?:[!?]|\p{L}{4}\.)\K[\p{Zs}\t]++")
+_SENTENCE_END_IN_LOWER_CASE = regex.compile(
+    rf"[.!?](?<=[!?]|\p{{L}}{{4}}\.){_NO_END}\K[\p{{Zs}}\t]++", regex.VERBOSE
+)
 _JOINS_LEFT = regex.compile(r"n't|'(s|d|m|ll|re|ve)|[.,;:!?)%]", regex.IGNORECASE)
-_SENTENCE_AT_LINE_END = regex.compile(r"""[.!?…]["'”’»)\]]{0,3}\K\r?\n\s*+|\n[ \t\r]*+\n\s*+""")
+_LINE_END = regex.compile(r"\n\s*+")
 
 
 def normalise(text: str) -> str:
@@ -54,25 +67,37 @@ def break_sentences(text: str) -> str:
     return _SENTENCE_END.sub("\n", text)
 
 
+def with_whole_lines(text: str, width: int | None) -> str:
+    """Of the same length, but a line end is left only where it ends a sentence.
+
+    One that breaks a word becomes a carriage return, and others a space. `width` is `unwrapped`'s.
+    """
+    text = text.replace("\r\n", " \n").replace("\r", "\n")
+    joined = text if width is None else unwrapped(text, width)
+    parts, at = [], 0
+    for found in LINE_END_HYPHEN.finditer(text):
+        parts += joined[at : found.start()], found[0].replace("\n", "\r")
+        at = found.end()
+    return "".join([*parts, joined[at:]])
+
+
 def sentence_around(text: str, start: int, end: int) -> tuple[int, int]:
-    """The span of the sentence that holds this span. A blank line ends one too."""
+    """The span of the sentence that holds this span."""
     first, last = 0, len(text)
+    if "\n" in text:
+        text = with_whole_lines(text, wrapping_width(text) or 0)
     ends = _SENTENCE_END_IN_LOWER_CASE if text.islower() else _SENTENCE_END
-    for gap in (*ends.finditer(text), *_SENTENCE_AT_LINE_END.finditer(text)):
+    for gap in (*ends.finditer(text), *_LINE_END.finditer(text)):
         if gap.end() <= start:
             first = max(first, gap.end())
         elif gap.start() >= end:
             last = min(last, gap.start())
-    return first, last
+    return first, max(len(text[:last].rstrip()), end)
 
 
 def space_before(token: str) -> str:
     """Where tokenised text is written out again as people write."""
     return "" if _JOINS_LEFT.fullmatch(token) else " "
-
-
-def joined(tokens: list[str]) -> str:
-    return "".join(space_before(token) + token for token in tokens).lstrip()
 
 
 def printable(text: str) -> str:

@@ -1,5 +1,6 @@
 """Where the words of a sentence are. What kind of word each is, is not decided here."""
 
+import re
 from functools import partial
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from glossator.text.keys import KEY_WORD
 from glossator.text.lemmas import is_known
 from glossator.text.tokens import INVISIBLE, LINE_END_HYPHEN, SOFT_HYPHEN, normalise
 
+_MAY_NEED_MENDING = re.compile(r"[^ -&(-~]")
 _BROKEN = regex.compile(rf"\b([\p{{L}}\p{{M}}]++)({LINE_END_HYPHEN.pattern})(?=(\w++))")
 _DROPPED_G = regex.compile(r"\b(\p{L}{2,}+)(?<=in)['’](?!\w)", regex.IGNORECASE)
 _FOOTNOTE = regex.compile(r"(?<=\p{L}{3})[⁰¹²³⁴-⁹]++(?!\w)")
@@ -67,6 +69,8 @@ def as_read(sentence: str, language: str) -> str:
 
     Whatever breaks a word becomes soft hyphens, which keys and word pieces pass over.
     """
+    if not _MAY_NEED_MENDING.search(sentence):
+        return sentence
     text = INVISIBLE.sub(lambda found: SOFT_HYPHEN * len(found[0]), sentence)
     text = _BROKEN.sub(partial(_rejoined, language), text)
     if language == "en":
