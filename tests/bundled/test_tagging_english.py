@@ -28,9 +28,7 @@ def test_the_units_of_a_sentence(tagger, text, units):
 
 
 def test_tag_and_define_agree(tagger, wordnet):
-    text = (
-        "The 😀 ﬁeld was full of cranes. " + "And cows grazed there, " * 90 + "by the river bank."
-    )
+    text = "The 😀 ﬁeld was full of cranes. " + "A cow, a ewe, " * 60 + "by the river bank."
     found = [(sentence, word) for sentence in tagger.tag(text) for word in sentence.words]
     definer = glossator.Definer(dictionary=wordnet)
     with pytest.warns(glossator.GlossatorWarning, match="nearest"):

@@ -33,6 +33,7 @@ def keys(sentence, language="en"):
         ("We love❤️pizza👨‍👩‍👧now :smile: :D 1️⃣go", "we love pizza now go"),
         ("Anna's dogs don't count 'em, or ’em", "anna dogs count or"),
         ("The 'river bank' rose 3% on the 21st", "the river bank rose on the"),
+        ("\x1b[1;31mRed\x1b[0m ink", "red ink"),
         ("The marsh¹ had C++ book(s)", "the marsh had c++ book"),
     ],
 )

@@ -48,9 +48,18 @@ def _sources(name: str, passage: Passage) -> Iterator[Source]:
                 f"{name}, line {line}: a sentence has over {LONGEST_SENTENCE:,} characters. "
                 "Mark where its sentences end."
             )
-        texts = prose[start:end], written[start:end]
-        given = passage.rows, passage.instances, _tags_within(passage.tags, start, end)
-        yield Source(name, *texts, offset, line, passage.document, *given, not number)
+        yield Source(
+            name,
+            prose[start:end],
+            written[start:end],
+            offset,
+            line,
+            passage.document,
+            passage.rows,
+            passage.instances,
+            _tags_within(passage.tags, start, end),
+            opens_passage=not number,
+        )
 
 
 def sources_in_text(text: str) -> Iterator[Source]:

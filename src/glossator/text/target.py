@@ -100,7 +100,7 @@ def occurrences(sentence: str, word: str, language: str) -> list[tuple[int, int]
 def use_in_example(example: str, word: str, language: str) -> Use | None:
     """A dictionary's example shows one sense, so a repeated headword is no ambiguity there."""
     if (mark := _MARKED.search(example)) and WORD.search(mark[1]):
-        return _marked_use(example, mark, word)
+        return _marked_use(example, mark, word, language)
     spans = occurrences(example, word, language)
     return Use.at(example, *spans[0], word) if spans else None
 
@@ -133,7 +133,7 @@ def parse_use(sentence: str, word: str | None = None, language: str = "en") -> U
     if marks:
         if word and not occurrences(marks[0][1], word, language):
             raise GlossatorError(f"{marks[0][0]} is marked, but --word is '{word}'. Give one.")
-        return _marked_use(sentence, marks[0], word)
+        return _marked_use(sentence, marks[0], word, language)
     if word is None:
         raise GlossatorError(
             'No word is marked. Put asterisks around it, as in "The *bank* was closed", '
@@ -175,13 +175,15 @@ def uses_of(sentences: Iterable[Sentence], language: str) -> list[Use]:
     return uses
 
 
-def _marked_use(sentence: str, mark: re.Match[str], lemma: str | None) -> Use:
+def _marked_use(sentence: str, mark: re.Match[str], lemma: str | None, language: str) -> Use:
     """Marks move to the edges of words: `*bank*s` marks `banks`, and `*bank.*` marks `bank`."""
     start, end = mark.start(), mark.start() + len(mark[1])
     plain = sentence[:start] + mark[1] + sentence[mark.end() :]
-    inside = list(WORD.finditer(plain, start, end))
+    text = as_read(plain, language)
+    if not (inside := list(WORD.finditer(text, start, end))):  # a footnote's number alone
+        return Use.at(plain, start, end, lemma)
     start = inside[0].start()
-    while start and WORD.match(plain[start - 1]):
+    while start and WORD.match(text[start - 1]):
         start -= 1
-    word = KEY_WORD.match(plain, inside[-1].start()) or inside[-1]
-    return Use.at(plain, start, (_NOT.match(plain, word.end()) or word).end(), lemma)
+    word = KEY_WORD.match(text, inside[-1].start()) or inside[-1]
+    return Use.at(plain, start, (_NOT.match(text, word.end()) or word).end(), lemma)

@@ -74,7 +74,7 @@ def with_whole_lines(text: str, width: int | None) -> str:
     """
     text = text.replace("\r\n", " \n").replace("\r", "\n")
     joined = text if width is None else unwrapped(text, width)
-    parts, at = [], 0
+    parts, at = list[str](), 0
     for found in LINE_END_HYPHEN.finditer(text):
         parts += joined[at : found.start()], found[0].replace("\n", "\r")
         at = found.end()

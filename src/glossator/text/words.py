@@ -16,7 +16,7 @@ _DROPPED_G = regex.compile(r"\b(\p{L}{2,}+)(?<=in)['’](?!\w)", regex.IGNORECAS
 _FOOTNOTE = regex.compile(r"(?<=\p{L}{3})[⁰¹²³⁴-⁹]++(?!\w)")
 _OPENING_QUOTE = regex.compile(r"(?<!\w)['‘]\w")
 _CODE = regex.compile(
-    r"""`[^`]*+` | \b(?:\w++://|www\.|mailto:)\S+ | &\#?\w++;
+    r"""`[^`]*+` | \b(?:\w++://|www\.|mailto:)\S+ | &\#?\w++; | \x1b\[[\d;]*+m
     | <[/!]?\w++(?:\s[^<>=]*+=[^<>]*+)?/?>
     | (?<=\])\([^()\s]++(?:\s"[^"()]*+")?\)  # the target of a Markdown link
     | (?<![\w.+-])[\w.+-]++@\S+  # an address
