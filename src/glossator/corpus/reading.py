@@ -77,10 +77,13 @@ def plain_passage(text: str, width: int | None) -> Passage:
     return Passage(with_whole_lines(text, width), 1, "", text)
 
 
-def _marked_up(source: Iterable[str], xml: bool, line: int = 1) -> Iterator[Passage]:
+def _marked_up(
+    source: Iterable[str], xml: bool, line: int = 1, may_wrap: bool = True
+) -> Iterator[Passage]:
     for block in html_blocks(source, xml):
         text = block.text
-        passage = plain_passage(text, (wrapping_width(text) or 0) if "\n" in text else None)
+        width = (wrapping_width(text) or 0) if may_wrap and "\n" in text else None
+        passage = plain_passage(text, width)
         origins = [(at, line + own - 1, offset) for at, own, offset in block.origins]
         yield replace(passage, document=block.title[:200], origins=origins)
 
@@ -94,7 +97,10 @@ def _text_passages(
         for text in _ARTICLE.split(block) if of_articles else [block]:
             if of_articles and text.startswith("<doc "):
                 document = formats.name_in(text.partition("\n")[0])
-            found = _marked_up([text], True, line) if of_articles else [plain_passage(text, width)]
+            if of_articles:
+                found = list(_marked_up([text], True, line, may_wrap=bool(width)))
+            else:
+                found = [plain_passage(text, width)]
             yield from (replace(own, line=line, document=document, offset=offset) for own in found)
             line, offset = line + text.count("\n"), offset + len(text)
 
