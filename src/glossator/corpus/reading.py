@@ -21,6 +21,8 @@ _ABOUT_THE_CORPUS = re.compile(
     re.I,
 )
 _ARTICLE = re.compile(r"^(?=<doc )", re.MULTILINE)
+_DOC_LINE = re.compile(r"<(?:doc [^\n]*|/doc>)")
+_ENTITY = re.compile(r"&#?\w+;")
 _HOLDS_HTML = re.compile(r"</(?:p|div|a|b|i|em|strong|span|li|h[1-6])>|<br ?/?>", re.I)
 _BROKEN = re.compile(r"[-‐\u00ad][ \t]*+\r[ \t]*")
 _CONLLU = re.compile(r"\s*(#.*\n)*[\d.-]+(\t[^\t\n]*){9}$", re.MULTILINE)
@@ -97,10 +99,11 @@ def _text_passages(
         for text in _ARTICLE.split(block) if of_articles else [block]:
             if of_articles and text.startswith("<doc "):
                 document = formats.name_in(text.partition("\n")[0])
-            if of_articles:
+            plain = _DOC_LINE.sub(lambda tag: " " * len(tag[0]), text) if of_articles else text
+            if of_articles and ("<" in plain or _ENTITY.search(plain)):  # most need no parser
                 found = list(_marked_up([text], True, line, may_wrap=bool(width)))
             else:
-                found = [plain_passage(text, width)]
+                found = [plain_passage(plain, width)]
             yield from (replace(own, line=line, document=document, offset=offset) for own in found)
             line, offset = line + text.count("\n"), offset + len(text)
 
