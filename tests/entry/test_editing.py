@@ -115,7 +115,7 @@ def test_a_small_senses_wording_stays_on_the_sense_it_was_merged_into(drafter, l
     merged = drafter.merge(lopsided, [1, 2])
     assert (merged.senses[0].id, merged.senses[0].key) == (main.id, main.key)
     mine = named(getattr(drafter, then[0])(merged, then[1]), "mine")
-    assert held(small) <= held(mine) and mine.id == main.id
+    assert held(small) <= held(mine) and mine.ids == [main.id, small.id]
     assert len(held(main) & held(mine)) >= len(main.uses) / (2 if then[0] == "split" else 1)
 
 

@@ -225,9 +225,10 @@ class Drafter:
             return bool(whole.id) and whole.id in [s.id for s in half.group.senses], len(half.uses)
 
         leaves, stays = sorted(halved(whole.uses), key=claim)
+        kept_ids = [whole.id] if whole.id else []
         if whole.reworded and len(stays.uses) < len(leaves.uses):
             # The wording has come to define more uses than it was written for. It keeps both.
             rest = editing.without(whole.uses, editing.written_among(whole, whole.uses))
-            leaves = min(halved(rest), key=lambda half: len(half.uses))
-        senses = [own for own in leaves.group.senses if not whole.id or own.id != whole.id]
+            leaves, kept_ids = min(halved(rest), key=lambda half: len(half.uses)), whole.ids
+        senses = [own for own in leaves.group.senses if own.id not in kept_ids]
         return replace(leaves, group=replace(leaves.group, senses=senses))
