@@ -4,7 +4,8 @@ import regex
 
 from glossator.entry.drafter import Drafter
 from glossator.tag.targets import targets_in
-from glossator.text.function_words import function_words, other_language
+from glossator.text.function_words import function_words
+from glossator.text.language import other_language
 from glossator.text.target import Use
 from glossator.text.tokens import tokenize
 
@@ -25,5 +26,5 @@ def is_plain(use: Use, drafter: Drafter) -> bool:
             t.start == use.span[0] and not t.capital for t in targets_in(use.sentence, language)
         )
         and not _JOINED.search(use.before[-1:] + use.after[:1])
-        and not (language == "en" and other_language(use.sentence) is not None)
+        and not (language == "en" and other_language([use.sentence]) is not None)
     )

@@ -17,8 +17,8 @@ from glossator.encoders.transformer import open_encoder
 from glossator.errors import GlossatorError, warn
 from glossator.files import store
 from glossator.files.opening import PathLike, Paths, paths_of
-from glossator.text.function_words import other_language
 from glossator.text.labels import check_language, language_of, part_of_speech
+from glossator.text.language import other_language
 from glossator.vectors.attention.methods import Method
 from glossator.vectors.exchange import MODEL_VECTORS, VectorsLike, load_vectors
 from glossator.vectors.space import Vectors
@@ -117,7 +117,7 @@ class Models:
 
     def language_fault(self, texts: Iterable[str]) -> str | None:
         """What to say if the English models, taken by default, are about to read another."""
-        if not self.bundled or self._stated or (code := other_language(" ".join(texts))) is None:
+        if not self.bundled or self._stated or (code := other_language(texts)) is None:
             return None
         return (
             f"The text does not look like English. Give --language {code or 'and its code'}, "

@@ -20,6 +20,7 @@ from glossator.tag.units import Answer, Span, Units
 from glossator.vectors.exchange import VectorsLike
 
 CHARACTERS_AT_ONCE = 20_000
+_BATCHES_JUDGED = 50
 
 
 @dataclass(frozen=True)
@@ -126,14 +127,15 @@ class Tagger:
         return self.tag_sources(sources_in_files(paths_of(paths), encoding, text_field, progress))
 
     def batches(self, sources: Iterable[Source]) -> Iterator[list[Source]]:
-        """Text in another language is refused at the start. Later it is only warned of."""
-        warned = set()
-        for number, batch in enumerate(_batches_of(sources)):
-            if fault := self.models.language_fault(source.text for source in batch):
-                if not number:
-                    raise GlossatorError(fault)
-                if batch[0].name not in warned:
-                    warn(f"{batch[0].name}, line {batch[0].line}: {fault}")
+        """A text in another language is refused. Of a very long one, later parts only warn."""
+        batches, warned = _batches_of(sources), set()
+        ahead = list(islice(batches, _BATCHES_JUDGED))
+        self.models.check_language_of(source.text for batch in ahead for source in batch)
+        yield from ahead
+        for batch in batches:
+            fault = self.models.language_fault(source.text for source in batch)
+            if fault and batch[0].name not in warned:
+                warn(f"{batch[0].name}, line {batch[0].line}: {fault}")
                 warned.add(batch[0].name)
             yield batch
 

@@ -1,10 +1,4 @@
-"""Words that are grammar more than meaning, and the language that they betray."""
-
-import regex
-
-from glossator.text.tokens import tokenize
-
-_LATIN = regex.compile(r"\p{Latin}")
+"""Words that are grammar more than meaning."""
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -99,23 +93,3 @@ def is_grammar(word: str, language: str) -> bool:
         return word in function_words(language)
     foreign = word not in _ALSO_ENGLISH and any(word in own for own in _OF_LANGUAGE.values())
     return foreign or word in _MORE_ENGLISH
-
-
-def other_language(text: str) -> str | None:
-    """None unless it is plainly not English. Else a code, or empty if none can be told."""
-    words = [word for word in tokenize(text) if word.isalpha()]
-    own = {
-        code: [word for word in words if word in listed and word not in _OF_LANGUAGE["en"]]
-        for code, listed in _OF_LANGUAGE.items()
-    }
-    code = max(own, key=lambda code: len(own[code]))
-    only_english = _OF_LANGUAGE["en"] - _OF_LANGUAGE[code]
-    english = sum(word in only_english and len(word) > 2 for word in words)
-    # `La La Land` and `de facto` are English.
-    telling = {word for word in own[code] if len(word) > 1} - _ALSO_ENGLISH
-    count = sum(word in _OF_LANGUAGE[code] for word in words)
-    if sum(map(len, telling)) > 3 and count > max(3 * english, len(words) / 6):
-        return code
-    if len(words) > 1 and 2 * sum(not _LATIN.search(word) for word in words) > len(words):
-        return code if own[code] else ""
-    return None
