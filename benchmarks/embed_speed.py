@@ -29,9 +29,7 @@ def write_tokenised(path):
     def sentences():
         total = 0
         for block in (block for part in PARTS for block in read_blocks(part, "utf-8")):
-            for words in filter(
-                None, map(tokenize, break_sentences(block).split("\n"))
-            ):
+            for words in filter(None, map(tokenize, break_sentences(block).split("\n"))):
                 yield words
                 if (total := total + len(words)) >= TOKENS:
                     return

@@ -98,6 +98,18 @@ def test_a_candidate_brings_its_part_of_speech_and_replaces_a_wording_only_if_to
     assert (sense.definition, sense.pos, sense.ids) == ("to tap", "verb", ["d9"])
 
 
+def test_a_part_of_speech_that_was_set_stays_through_other_edits(drafter, bank):
+    entry = drafter.set_pos(bank, 2, "Adj.")
+    mine = entry.senses[1].definition
+    assert [(s.pos, s.reworded) for s in entry.senses] == [("noun", False), ("adjective", False)]
+    assert named(drafter.regroup(entry, 2), mine).pos == "adjective"
+    assert drafter.adopt(entry, 2, mine).senses[1].pos == "adjective"
+    assert named(drafter.split(entry, 2), mine).pos == "adjective"
+    merged = drafter.merge(drafter.reword(drafter.reword(entry, 1, "one"), 2, "two"), [1, 2])
+    assert merged.senses[0].pos == "adjective"
+    assert [sense.pos for sense in drafter.split(merged, 1).senses] == ["noun", "adjective"]
+
+
 def held(sense):
     return {use.spot for use in sense.uses}
 

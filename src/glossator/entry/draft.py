@@ -59,7 +59,8 @@ class DraftSense:
     are of all the rows that it stands for. `key` names it through every edit.
 
     `written_for` has the marks of the uses that it had when it was reworded. If several reworded
-    senses were merged into it, `parts` has them as they were.
+    senses were merged into it, `parts` has them as they were. `pos_set` says that a person chose
+    its part of speech.
     """
 
     number: int
@@ -82,6 +83,7 @@ class DraftSense:
     similar: list[str] = field(default_factory=list)
     written_for: list[str] = field(default_factory=list)
     parts: list["DraftSense"] = field(default_factory=list)
+    pos_set: bool = False
 
 
 @dataclass(frozen=True)

@@ -157,6 +157,11 @@ class Drafter:
         changed = editing.reworded(editing.numbered(entry, sense), definition)
         return replace(entry, senses=editing.with_sense(entry, changed))
 
+    def set_pos(self, entry: DraftEntry, sense: int, pos: str) -> DraftEntry:
+        """The part of speech then stays through every other edit. An empty one means none."""
+        changed = editing.with_pos(editing.numbered(entry, sense), pos)
+        return replace(entry, senses=editing.with_sense(entry, changed))
+
     def adopt(
         self, entry: DraftEntry, sense: int, gloss: str, replacing: bool = False
     ) -> DraftEntry:

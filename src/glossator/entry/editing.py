@@ -8,6 +8,7 @@ from dataclasses import replace
 from glossator.entry.draft import Apart, CitedUse, DraftEntry, DraftSense
 from glossator.errors import GlossatorError
 from glossator.reading.choosing import Gloss
+from glossator.text.labels import part_of_speech
 from glossator.text.target import check_text
 
 Spot = tuple[str, int]
@@ -38,8 +39,13 @@ def reworded(sense: DraftSense, definition: str) -> DraftSense:
     return replace(sense, written_for=marks(sense.uses), parts=[])
 
 
+def with_pos(sense: DraftSense, pos: str) -> DraftSense:
+    check_text(pos, "part of speech")
+    return replace(sense, pos=part_of_speech(pos), pos_set=True)
+
+
 def adopted(entry: DraftEntry, number: int, text: str, replacing: bool) -> DraftSense:
-    """With one of its candidate glosses, and that gloss's part of speech and id."""
+    """With one of its candidate glosses, and that gloss's id and part of speech."""
     sense = numbered(entry, number)
     if not (gloss := next((own for own in sense.glosses if own.text == text), None)):
         raise GlossatorError(f"Sense {number} has no such candidate gloss.")
@@ -48,7 +54,8 @@ def adopted(entry: DraftEntry, number: int, text: str, replacing: bool) -> Draft
             raise GlossatorError(f"That is sense {other.number}. Merge the two instead.")
     if is_own_wording(sense) and not replacing:
         raise GlossatorError(f"Sense {number} has your own wording. Say that it is to be replaced.")
-    sense = replace(reworded(sense, text), pos=gloss.pos or sense.pos, label=gloss.label)
+    pos = sense.pos if sense.pos_set else gloss.pos or sense.pos
+    sense = replace(reworded(sense, text), pos=pos, label=gloss.label)
     if not gloss.id:
         return replace(sense, draft=True)
     ids = [gloss.id, *(own for own in sense.ids if own != gloss.id and gloss.id in sense.ids)]
@@ -93,6 +100,8 @@ def merged(entry: DraftEntry, numbers: Sequence[int]) -> list[DraftSense]:
         ids=list(dict.fromkeys(name for sense in ranked for name in sense.ids)),
         glosses=glosses_of(ranked),
     )
+    if chosen := next((sense for sense in ranked if sense.pos_set), None):
+        whole = with_pos(whole, chosen.pos)
     if worded := [sense for sense in ranked if sense.reworded and sense.definition]:
         whole = _worded_as(whole, [part for sense in worded for part in sense.parts or [sense]])
     return [whole if s is merging[0] else s for s in entry.senses if s not in merging[1:]]
@@ -110,7 +119,11 @@ def unmerged(whole: DraftSense) -> list[DraftSense]:
         return use.spot in brought
 
     part = replace(part, uses=placed([*filter(leaves, whole.uses)]), key=new_key())
-    return [_worded_as(remainder(whole, part), others), part]
+    rest = _worded_as(remainder(whole, part), others)
+    if part.pos_set and part.pos == whole.pos:  # the whole may have had it from this part alone
+        source = next((own for own in others if own.pos_set), others[0])
+        rest = replace(rest, pos=source.pos, pos_set=source.pos_set)
+    return [rest, part]
 
 
 def remainder(whole: DraftSense, part: DraftSense) -> DraftSense:

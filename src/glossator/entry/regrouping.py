@@ -14,7 +14,7 @@ def _is_arranged(sense: DraftSense) -> bool:
 
 
 def edited(entry: DraftEntry) -> list[DraftSense]:
-    return [sense for sense in entry.senses if sense.reworded or _is_arranged(sense)]
+    return [s for s in entry.senses if s.reworded or s.pos_set or _is_arranged(s)]
 
 
 def _held(sense: DraftSense, fresh: Sequence[DraftSense]) -> set[Spot]:
