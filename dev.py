@@ -76,7 +76,7 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     install(task := sys.argv[1])
     if not succeeds("python", "-c", HAS_WORDNET):
-        fetch(["wordnet-base", "wordnet-sense-index"], "glossator", "download")
+        fetch(["wordnet-base", "wordnet-sense-index"], "glossator", "download", "wordnet")
     if task == "test":
         if not shutil.which("chromium"):
             fetch(["chromium"], "playwright", "install", "chromium")

@@ -6,7 +6,7 @@ import numpy as np
 
 from glossator.dictionary.headings import Columns
 from glossator.dictionary.offence import asks_for_offence, label_of
-from glossator.dictionary.sources import DictionaryLike
+from glossator.dictionary.sources import DictionaryLike, download_command
 from glossator.dictionary.types import Reading, Sense
 from glossator.errors import GlossatorError
 from glossator.files.opening import PathLike
@@ -39,6 +39,8 @@ USUAL_WEIGHTS = {
     "find.phrase": 0.0,
     "find.name": -1.0,
     "find.glossary": 20.0,  # `near`, for a sense of a small dictionary
+    "find.fallback": -2.0,  # it is Wiktionary's, beside a WordNet
+    "find.old": 1.0,  # the logarithm of such a sense's weight
 }
 _NEAR, _CLOSE, _STEM, _FEWEST_WORDS = 0.35, 0.55, 5, 30
 _LEADING, _ASKED_FOR, _RARE = 5, 5.0, 1e-6
@@ -68,7 +70,7 @@ class Found:
 
 
 class Finder:
-    """With `vectors` and no model, it averages the description's words."""
+    """Safe to share among threads. With `vectors` and no model, it averages the words."""
 
     def __init__(
         self,
@@ -92,7 +94,8 @@ class Finder:
     def index(self) -> int:
         """Encodes every sense now, so that no later answer waits for one. Counts them."""
         if not self.dictionary:
-            raise GlossatorError("There is no dictionary to index. Give --dictionary.")
+            mend = download_command(self.models.language)
+            raise GlossatorError(f"There is no dictionary to index. Run `{mend}`, or give one.")
         self.search.matching("index", Filters(), 1)
         return self.search.encode_all()
 
@@ -153,6 +156,8 @@ class Finder:
                 "find.phrase": " " in word,
                 "find.name": sense.is_name,
                 "find.glossary": max(fit - _NEAR, 0) * search.smallness(sense),
+                "find.fallback": sense.fallback,
+                "find.old": np.log(min(sense.weight, 1)) * sense.fallback,
             }
 
         return {sense: row(sense) for sense in senses}
@@ -174,7 +179,10 @@ class Finder:
         if not 1 <= top <= MOST_WORDS:
             raise GlossatorError(f"--top must be from 1 to {MOST_WORDS}.")
         if not (self.models.guesser or self.dictionary):
-            raise GlossatorError("In this language, finding a word needs a --dictionary.")
+            raise GlossatorError(
+                "In this language, finding a word needs a --dictionary. "
+                f"Get one with `{download_command(self.models.language)}`."
+            )
         self.models.check_language_of([description])
         filters = self._filters(pos, prefix, length)
         if not (evidence := self.evidence(description, filters, max(2 * top, _FEWEST_WORDS))):

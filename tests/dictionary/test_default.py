@@ -61,11 +61,11 @@ def test_an_installed_wordnet_is_the_default(command, tmp_path, toy_model, place
 
 def test_a_download_becomes_the_default_and_is_not_fetched_twice(command, archive):
     steps = []
-    folder = glossator.download(progress=lambda *step: steps.append(step))
+    folder = glossator.download("wordnet", progress=lambda *step: steps.append(step))
     assert ("Downloading bytes", *[archive.stat().st_size] * 2) in steps
     assert first_id(command) == "goose%1:05:00::"
     archive.unlink()
-    assert command("download", "--json").json["folder"] == str(folder)
+    assert command("download", "wordnet", "--json").json["folder"] == str(folder)
 
 
 @pytest.mark.parametrize("fault", ["cut", "longer", "missing"])
@@ -74,6 +74,6 @@ def test_a_failed_download_leaves_nothing(command, archive, tmp_path, fault):
     archive.write_bytes(data[:-9] if fault == "cut" else data * 999)
     if fault == "missing":
         archive.unlink()
-    refused(command("download"), "could not be fetched" if fault == "missing" else "checksum")
+    refused(command("download", "wordnet"), "be fetched" if fault == "missing" else "checksum")
     assert not list(tmp_path.glob("home/*"))
     refused(command("download", "webster"), "Choose from: wordnet")

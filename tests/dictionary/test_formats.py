@@ -190,7 +190,11 @@ def test_a_workbook_gives_every_sheet_with_its_merged_cells(tmp_path):
 def test_a_termbase_gives_the_terms_of_the_models_language(senses, tmp_path, text):
     coracle, currach, barca = glossator.read_dictionary(path := write(tmp_path, "t.tbx", text))
     assert (coracle.id, coracle.pos, coracle.fields) == ("c1", "noun", {"subjectField": "boats"})
-    assert (currach.example, barca.gloss, barca.language) == ("He rowed a currach.", "", "es")
+    assert (currach.example, barca.gloss, barca.language) == (
+        "He rowed a currach.",
+        "a reed boat",
+        "es",
+    )
     assert [(g.id, g.text) for g in senses(path, "currachs")] == [("c1", "a reed boat")]
 
 

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+import wn
 
 import glossator
 
@@ -18,6 +19,11 @@ LMF = """<?xml version="1.0" encoding="UTF-8"?>
 </Lexicon></LexicalResource>
 """
 DECLARATION = LMF.partition("\n")[0]
+
+
+@pytest.fixture(autouse=True)
+def no_installed_lexicons(tmp_path_factory, monkeypatch):
+    monkeypatch.setattr(wn.config, "data_directory", tmp_path_factory.mktemp("wn"))
 
 
 def test_wn_lexicons_are_read_from_a_file_and_once_installed(tmp_path, toy, monkeypatch):
@@ -136,3 +142,57 @@ def test_a_wordnet_with_no_definitions_says_so_or_borrows_them(tmp_path):
     (tmp_path / "all/en.xml").write_text(english)
     found = glossator.read_dictionary(shutil.make_archive(tmp_path / "t", "xztar", tmp_path, "all"))
     assert {(e.word, e.gloss) for e in found} == {("bank", "a shore"), ("orilla", "a shore")}
+
+
+def lexicon(language, word, gloss="", more=""):
+    definition = f"<Definition>{gloss}</Definition>" * bool(gloss)
+    return f"""<Lexicon id="omw-{language}" label="" language="{language}" email="" license=""
+        version="1"><LexicalEntry id="{language}-e"><Lemma writtenForm="{word}" partOfSpeech="n"/>
+        <Sense id="{language}-s" synset="omw-{language}-00000001-n">{more}</Sense></LexicalEntry>
+        <Synset id="omw-{language}-00000001-n" ili="i1" partOfSpeech="n">{definition}</Synset>
+        </Lexicon>"""
+
+
+def write_lexicons(path, *lexicons):
+    top = LMF[: LMF.index("<Lexicon")].replace("1.0.dtd", "1.1.dtd")
+    path.write_text(f"{top}{''.join(lexicons)}</LexicalResource>", encoding="utf-8")
+    return path
+
+
+ENGLISH, FRENCH = lexicon("en", "bank", "a shore"), lexicon("fr", "rive")
+EXTENSION = """<LexiconExtension id="x" label="" language="en" email="" license="" version="1">
+    <Extends id="omw-en" version="1"/><ExternalLexicalEntry id="en-e">
+    <ExternalSense id="en-s"><Example>a muddy bank</Example></ExternalSense>
+    <Sense id="x-s" synset="x-y"/></ExternalLexicalEntry>
+    <Synset id="x-y" ili="" partOfSpeech="n"><Definition>a tilt</Definition></Synset>
+    </LexiconExtension>"""
+
+
+def test_a_gloss_is_borrowed_from_english_and_from_no_third_language(tmp_path):
+    path = write_lexicons(tmp_path / "all.xml", ENGLISH, FRENCH, lexicon("ja", "岸", "川の岸"))
+    french = glossator.read_dictionary(path)[1]
+    assert (french.gloss, french.gloss_language, french.synset) == ("a shore", "en", "00000001-n")
+
+
+def test_an_extension_adds_to_its_lexicon_or_names_it(tmp_path):
+    found = glossator.read_dictionary(write_lexicons(tmp_path / "x.xml", ENGLISH, EXTENSION))
+    assert [(e.gloss, e.example) for e in found] == [("a shore", "a muddy bank"), ("a tilt", "")]
+    with pytest.raises(glossator.GlossatorError, match="extends the lexicon omw-en:1"):
+        glossator.read_dictionary(write_lexicons(tmp_path / "x.xml", EXTENSION))
+
+
+def test_an_installed_english_lexicon_serves_the_others(tmp_path):
+    for name, text in {"en": ENGLISH, "fr": FRENCH}.items():
+        wn.add(write_lexicons(tmp_path / f"{name}.xml", text), progress_handler=None)
+    assert [(e.word, e.gloss) for e in glossator.read_dictionary("omw-fr:1")] == [
+        ("rive", "a shore")
+    ]
+    assert len(glossator.read_dictionary(write_lexicons(tmp_path / "x.xml", EXTENSION))) == 2
+
+
+def test_a_senses_own_usage_label_is_kept(tmp_path):
+    rude = lexicon(
+        "en", "blorp", "a person", '<SenseRelation relType="exemplifies" target="fr-s"/>'
+    )
+    path = write_lexicons(tmp_path / "x.xml", rude, lexicon("fr", "ethnic slur", "a slur"))
+    assert glossator.read_dictionary(path)[0].fields == {"usage": "ethnic slur"}

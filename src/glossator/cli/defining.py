@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from glossator.define.definer import Definer
     from glossator.reading.choosing import Gloss
 
+_LONGEST_LABELS = 60
+
 
 def define(
     sentence: Annotated[
@@ -114,21 +116,33 @@ def compare(
 
 
 def download(
-    name: Annotated[
-        str, Argument(help="wordnet, or multilingual for es, fr, it and ru.")
-    ] = "wordnet",
+    names: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[NAME]...",
+            help="wordnet, wiktionary, kaikki, multilingual, or one of es, fr, it, pt, de, ru.",
+            show_default="wordnet wiktionary",
+        ),
+    ] = None,
     url: Annotated[
-        str | None, Option(help="A mirror: of WordNet's file, or of the model hub.")
+        str | None,
+        Option(help="A mirror for one name: of its archive, the folder of wns/, or the model hub."),
+    ] = None,
+    language: Annotated[
+        str | None, Option(help="The language to keep of kaikki.", show_default="en")
     ] = None,
     json: options.Json = False,
 ) -> None:
-    """Fetch WordNet or the multilingual encoder, which the other commands then use."""
+    """Fetch dictionaries, or all that a language needs. The other commands then use them."""
+    from glossator.fetch import download_all
+
     with progress_bars() as progress:
-        folder = glossator.download(name, url=url, progress=progress)
+        folders = download_all(names or [], url, language, progress)
     if json:
-        print_json({"name": name.lower(), "folder": str(folder)})
+        each = [{"name": name, "folder": str(folder)} for name, folder in folders.items()]
+        print_json(each[0] | {"downloads": each})
     else:
-        show(f"{name} is in {folder}")
+        show(*(f"{name} is in {folder}" for name, folder in folders.items()))
 
 
 def _definer(
@@ -148,7 +162,7 @@ def _definer(
             **models,
         )
     if not definer.dictionary and definer.models.decoders:
-        mend = "run `glossator download` for WordNet, or " * definer.models.bundled
+        mend = "run `glossator download`, or " * definer.models.bundled
         note(f"No dictionary: glosses are machine-written. For better, {mend}give --dictionary.")
     return definer
 
@@ -184,5 +198,15 @@ def gloss_line(gloss: "Gloss") -> str:
     origin = " ".join(filter(None, [gloss.source, gloss.id])) or gloss.origin
     origin = f"written by {origin}" if gloss.source and not gloss.id else origin
     name += f" [{gloss.label}]" * bool(gloss.label)
-    fields = "".join(f"; {heading}: {value}" for heading, value in gloss.fields.items())
-    return f"{gloss.score:.2f}  {name}: {gloss.text}  [{origin}{fields}{because}]"
+    fields = dict(gloss.fields)
+    name += f" = {fields.pop('english')}" if "english" in fields else ""
+    labels = ", ".join(
+        label
+        for heading in ("usage", "context", "grammar")
+        if 0 < len(fields.get(heading, "")) <= _LONGEST_LABELS
+        for label in fields.pop(heading).split(", ")
+        if label != gloss.label
+    )
+    text = f"({labels}) {gloss.text}" if labels else gloss.text
+    rest = "".join(f"; {heading}: {value}" for heading, value in fields.items())
+    return f"{gloss.score:.2f}  {name}: {text}  [{origin}{rest}{because}]"

@@ -53,8 +53,9 @@ Dictionary = Annotated[
     list[str] | None,
     Option(
         metavar="PATH",
-        help='A file, wordnet, a wn lexicon such as oewn:2024, or "". May be repeated.',
-        show_default="GLOSSATOR_DICTIONARY, or an installed WordNet",
+        help="A file, a download such as wordnet or wiktionary, a wn lexicon such as oewn:2024, "
+        'or "". May be repeated.',
+        show_default="GLOSSATOR_DICTIONARY, or those installed for the language",
     ),
 ]
 Pos = Annotated[str | None, Option(help="The part of speech, such as noun or verb.")]

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from glossator.dictionary import lexicons
+from glossator.dictionary import lexicons, stardict
 from glossator.dictionary.indexing import LAYOUT, fill, unpacked
 from glossator.dictionary.offence import marked_like
 from glossator.dictionary.types import Reading, Sense
@@ -41,9 +41,8 @@ def _stamps(path: Path) -> list[tuple[str, int, int, int]]:
         return cache.stamps(filter(Path.exists, [lexicons.lexicon_database()]))
     if not path.exists():
         raise GlossatorError(f"{path}: no such dictionary file or folder.")
-    return cache.stamps(
-        filter(Path.exists, sorted([*path.glob("*"), *path.glob("dict/*")]) or [path])
-    )
+    files = stardict.files_of(path) or sorted([*path.glob("*"), *path.glob("dict/*")])
+    return cache.stamps(filter(Path.exists, files or [path]))
 
 
 class _Part:
@@ -58,6 +57,10 @@ class _Part:
         ).ask
         self.name, self.special, self.fallback = name, False, False
         self.size, self.digest, self.is_wordnet, self.gives_way = self.ask("SELECT * FROM about")[0]
+        if not (self.size or how.terms_suffice):
+            raise GlossatorError(
+                f"No sense was read from {path}: none of its words has a definition or translation."
+            )
 
     def sense(self, packed: bytes) -> Sense:
         return unpacked(packed, self.name, self.special, self.fallback)

@@ -10,19 +10,24 @@ from pathlib import Path
 
 import msgspec
 
+from glossator.dictionary.bilingual import UNKNOWN
 from glossator.dictionary.types import Entry, Reading, Sense
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.text.keys import folded, key_of
 from glossator.text.labels import language_of
 
-LAYOUT = 7
+LAYOUT = 8
 _AT_ONCE = 2000
 _Words = tuple[str, ...]
 _Fields = tuple[tuple[str, str], ...]
 _PACKED = msgspec.msgpack.Decoder(
     tuple[str, str, str, str, float, int, _Words, _Words, _Words, _Fields, str | None, _Words]
 )
-_language_of = cache(language_of)
+
+
+@cache
+def _language_of(tag: str) -> str:
+    return tag if tag == UNKNOWN else language_of(tag)
 
 
 def unpacked(packed: bytes, source: str, special: bool, fallback: bool) -> Sense:
@@ -94,7 +99,9 @@ def fill(connection: sqlite3.Connection, path: Path, how: Reading, language: str
         CREATE TABLE forms AS SELECT DISTINCT form, key, pos, respelled FROM listed
             WHERE form != key OR NOT respelled;
         CREATE TABLE classes AS SELECT DISTINCT pos FROM senses;
-        CREATE TABLE gloss_languages AS SELECT DISTINCT gloss_language FROM rows WHERE defined;
+        -- A stray gloss in another language does not make a dictionary bilingual.
+        CREATE TABLE gloss_languages AS SELECT gloss_language FROM rows WHERE defined
+            GROUP BY 1 HAVING 20 * count(*) > (SELECT count(*) FROM rows WHERE defined);
         CREATE INDEX senses_by_key ON senses (key);
         CREATE INDEX undefined_by_key ON undefined (key);
         CREATE INDEX forms_by_form ON forms (form);

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import msgspec
@@ -11,6 +12,8 @@ from glossator.dictionary.types import Entry
 from glossator.dictionary.wiktionary import Row, cleaned
 from glossator.errors import GlossatorError
 
+LINES = "kaikki.jsonl.gz"
+"""The name of the file in a downloaded folder."""
 # Rows of an inflection table that are no forms of the word.
 _NO_FORM = {"auxiliary", "class", "classifier", "inflection-template", "romanization", "table-tags"}
 # Wiktextract calls these forms too, but each is a word with a meaning of its own.
@@ -18,14 +21,14 @@ _DERIVED = re.compile(r"(?i)\b(equivalent|diminutive|augmentative|(agent|verbal)
 _NO_LABEL = {"form-of", "alt-of"}
 
 
-class _Named(msgspec.Struct):
+class _Named(msgspec.Struct, omit_defaults=True):
     word: str = ""
     text: str | None = ""
     form: str = ""
     tags: list[str] = []
 
 
-class _Sense(msgspec.Struct):
+class _Sense(msgspec.Struct, omit_defaults=True):
     id: str = ""
     glosses: list[str] = []
     tags: list[str] = []
@@ -51,6 +54,15 @@ def is_kaikki(line: str) -> bool:
         return any(sense.glosses or sense.tags for sense in _DECODER.decode(line).senses)
     except (msgspec.DecodeError, RecursionError):
         return False
+
+
+def of_language(lines: Iterable[tuple[int, str]], language: str) -> Iterator[bytes]:
+    """One language's lines of the whole dump, with only what is read of them."""
+    for _, line in lines:
+        if f'"{language}"' in line:
+            with suppress(msgspec.ValidationError):  # one odd line must not cost the download
+                if (record := _DECODER.decode(line)).lang_code == language:
+                    yield msgspec.json.encode(record) + b"\n"
 
 
 def _row(word: str, pos: str, sense: _Sense, place: str) -> Row:

@@ -5,9 +5,9 @@ import re
 import shutil
 import tarfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
@@ -20,7 +20,7 @@ from glossator.errors import GlossatorError, need_extra, some_of
 from glossator.files.markup import root_of
 from glossator.files.opening import LARGEST_ZIP_CONTENT, read_bytes, read_text
 from glossator.files.scratch import scratch
-from glossator.text.labels import part_of_speech
+from glossator.text.labels import language_of, part_of_speech
 
 Placed = Iterator[tuple[str, Entry]]
 
@@ -31,7 +31,10 @@ _PROLOG = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/{}">
 """
 _LONGEST_PROLOG = 65_536
+_NO_ILI = None, "", "in"
 _KIN = "hypernym", "instance_hypernym", "similar", "domain_topic", "exemplifies"
+# The Open Multilingual Wordnet's ids hold WordNet 3.0's offsets, but for those of `omw-en31`.
+_PRINCETON_ID = re.compile(r"omw-[a-z]+(?:30)?-(\d{8})-([nvars])")
 
 
 def names_lexicon(path: Path) -> bool:
@@ -60,10 +63,17 @@ def installed_entries(specifier: str) -> Placed:
             f"'{specifier}' is neither a file nor a lexicon that wn has "
             f"({some_of(installed) or 'it has none'}). Get it with: python -m wn download NAME"
         )
-    # Exporting reads each table once, where asking sense by sense takes several queries each.
-    with scratch() as folder:
-        wn.export(wn.lexicons(lexicon=specifier), path := folder / "lexicon.xml", "1.1")
-        yield from _sense_entries(wn.lmf.load(path, progress_handler=None)["lexicons"], specifier)
+    return _sense_entries(_installed(lexicon=specifier), specifier)
+
+
+def _installed(most: int | None = None, **which: str) -> list[Any]:
+    """Exporting reads each table once, where asking sense by sense takes several queries each."""
+    wn, found = _wn(), []
+    for lexicon in sorted(wn.lexicons(**which), key=lambda own: own.id != "omw-en")[:most]:
+        with scratch() as folder:
+            wn.export([lexicon], path := folder / "lexicon.xml", "1.1")
+            found += wn.lmf.load(path, progress_handler=None)["lexicons"]
+    return found
 
 
 @contextmanager
@@ -142,56 +152,107 @@ def _gloss(synset: dict[str, Any]) -> str:
     return next(filter(None, texts), "")
 
 
+def _extend(base: list[dict[str, Any]], additions: list[dict[str, Any]]) -> None:
+    """An external item adds to the lists of the item that it names. Any other is new."""
+    by_id = {item.get("id"): item for item in base}
+    for item in additions:
+        if not item.get("external"):
+            base.append(item)
+        elif target := by_id.get(item["id"]):
+            for name, parts in item.items():
+                if isinstance(parts, list):
+                    _extend(target.setdefault(name, []), parts)
+
+
+def _with_extensions(lexicons: list[Any], source: str) -> list[Any]:
+    """Each extension is merged into its lexicon, which is beside it or else installed."""
+    whole = [own for own in lexicons if not own.get("extends")]
+    named = {f"{own['id']}:{own['version']}": own for own in whole}
+    for extension in (own for own in lexicons if own.get("extends")):
+        name = "{id}:{version}".format_map(extension["extends"])
+        if name not in named:
+            if not (found := _installed(lexicon=name)):
+                raise GlossatorError(
+                    f"{source} extends the lexicon {name}, which is neither beside it nor "
+                    f"installed. Get it with: python -m wn download {name}"
+                )
+            whole += _with_extensions(found, name)
+            named[name] = whole[-1]
+        for part in ("entries", "synsets"):
+            _extend(named[name].setdefault(part, []), extension.get(part, []))
+    return whole
+
+
+def _glosses_to_lend(lexicons: list[Any]) -> dict[str, dict[str, str]]:
+    """By ILI and then language. With no English lexicon among these, an installed one lends."""
+    synsets = (synset for own in lexicons for synset in own.get("synsets", []))
+    lacking = any(synset.get("ili") not in _NO_ILI and not _gloss(synset) for synset in synsets)
+    if lacking and all(language_of(own["language"]) != "en" for own in lexicons):
+        lexicons = [*lexicons, *_installed(1, lang="en")]
+    glosses: dict[str, dict[str, str]] = defaultdict(dict)
+    for lexicon in lexicons:
+        language = language_of(lexicon["language"])
+        for synset in lexicon.get("synsets", []):
+            if synset.get("ili") not in _NO_ILI and (gloss := _gloss(synset)):
+                glosses[synset["ili"]].setdefault(language, gloss)
+    return glosses
+
+
+def _kin(item: dict[str, Any], kinds: Container[str], words: dict[str, list[str]]) -> list[str]:
+    """The first word of each synset or sense that it is related to in one of these ways."""
+    targets = (own["target"] for own in item.get("relations", []) if own["relType"] in kinds)
+    return [word for target in targets for word in words.get(target, [])[:1]]
+
+
 def _sense_entries(lexicons: list[Any], source: str) -> Placed:
-    """A sense with no definition borrows one through the ILI, where a lexicon beside it has one."""
+    """A sense with no definition borrows one through the ILI: in its language, or in English."""
+    lexicons = _with_extensions(lexicons, source)
     synsets = {s["id"]: s for lexicon in lexicons for s in lexicon.get("synsets", [])}
-    by_ili = {
-        s["ili"]: _gloss(s)
-        for s in synsets.values()
-        if s.get("ili") not in (None, "", "in") and _gloss(s)
-    }
-    if not any(map(_gloss, synsets.values())):
+    lent = _glosses_to_lend(lexicons)
+    if not (lent or any(map(_gloss, synsets.values()))):
         raise GlossatorError(
-            f"{source} is a wordnet with no definitions, so it has no glosses to give. "
-            "Give a collection that also holds the English wordnet, to borrow that one's."
+            f"{source} is a wordnet with no definitions, so it has no glosses to give. It can "
+            "borrow the English wordnet's. Get that with: python -m wn download omw-en:1.4"
         )
-    entries = [
-        (e, own["language"]) for own in lexicons for e in own.get("entries", []) if "lemma" in e
-    ]
-    members = defaultdict(list)
+    entries = [(entry, own["language"]) for own in lexicons for entry in own.get("entries", [])]
+    words = defaultdict(list)
     for entry, _ in entries:
         for sense in entry.get("senses", []):
-            members[sense.get("synset")].append(entry["lemma"]["writtenForm"])
+            for name in (sense["id"], sense["synset"]):
+                words[name].append(entry["lemma"]["writtenForm"])
     for entry, language in entries:
+        codes = language_of(language), "en"
         for sense in sorted(entry.get("senses", []), key=lambda sense: sense.get("n") or math.inf):
-            synset, place = synsets.get(sense.get("synset"), {}), f"{source}, {sense['id']}"
-            quoted = (
-                e.get("text", "") for part in (sense, synset) for e in part.get("examples", [])
-            )
-            examples = tuple(
-                re.sub(r'^"([^"]*)"$', r"\1", clean(e, "example", place)) for e in quoted if e
-            )
-            links = synset.get("relations", [])
-            kin = (r["target"] for r in links if r["relType"] in _KIN)
-            usages = (r["target"] for r in links if r["relType"] == "exemplifies")
-            category = (synset.get("lexfile") or "").partition(".")[2]
-            related = [category] * (category not in ("", "all", "pert", "ppl", "Tops"))
-            found = Entry(
-                clean(entry["lemma"]["writtenForm"], "word", place),
-                clean(_gloss(synset) or by_ili.get(synset.get("ili"), ""), "gloss", place),
-                part_of_speech(entry["lemma"]["partOfSpeech"]),
-                examples[0] if examples else "",
-                sense["id"],
-                1.0 + sum(count["value"] for count in sense.get("counts", [])),
-                examples=examples,
-                synonyms=tuple(members[sense["synset"]]),
-                related=(
-                    *related,
-                    *(word for name in islice(kin, 4) for word in members[name][:1]),
-                ),
-                forms=tuple(f["writtenForm"] for f in entry.get("forms", []) if "writtenForm" in f),
-                language=language,
-                in_wordnet=True,
-                fields=usage_field(word for name in usages for word in members[name][:1]),
-            )
-            yield from [(place, found)] * bool(found.gloss)
+            synset, place = synsets.get(sense["synset"], {}), f"{source}, {sense['id']}"
+            glosses = {"": _gloss(synset)} | {
+                code: lent.get(synset.get("ili", ""), {}).get(code, "") for code in codes
+            }
+            if (code := next((code for code in glosses if glosses[code]), None)) is not None:
+                found = _entry(entry, sense, synset, words, place)
+                gloss = clean(glosses[code], "gloss", place)
+                yield place, replace(found, gloss=gloss, language=language, gloss_language=code)
+
+
+def _entry(
+    entry: Any, sense: Any, synset: dict[str, Any], words: dict[str, list[str]], place: str
+) -> Entry:
+    quoted = (e.get("text", "") for part in (sense, synset) for e in part.get("examples", []))
+    examples = tuple(re.sub(r'^"([^"]*)"$', r"\1", clean(e, "example", place)) for e in quoted if e)
+    category = (synset.get("lexfile") or "").partition(".")[2]
+    related = [category] * (category not in ("", "all", "pert", "ppl", "Tops"))
+    named = _PRINCETON_ID.fullmatch(sense["synset"])
+    return Entry(
+        clean(entry["lemma"]["writtenForm"], "word", place),
+        pos=part_of_speech(entry["lemma"]["partOfSpeech"]),
+        example=examples[0] if examples else "",
+        id=sense["id"],
+        weight=1.0 + sum(count["value"] for count in sense.get("counts", [])),
+        examples=examples,
+        synonyms=tuple(words[sense["synset"]]),
+        related=(*related, *_kin(synset, _KIN, words)[:4]),
+        forms=tuple(form["writtenForm"] for form in entry.get("forms", [])),
+        fields=usage_field(w for own in (sense, synset) for w in _kin(own, ["exemplifies"], words)),
+        synset=f"{named[1]}-{named[2].replace('s', 'a')}" if named else None,
+        hypernyms=tuple(_kin(synset, _KIN[:2], words)),
+        in_wordnet=True,
+    )

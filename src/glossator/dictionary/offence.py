@@ -11,7 +11,8 @@ from glossator.text.tokens import tokenize
 
 _LABEL = regex.compile(
     r"""\b(?:(?:ethnic\ |racial\ |religious\ )?slurs?|offensive(?:ly)?|derog\w*|disparag\w+
-    |pe[jy]orat\w+|pej\b|obscen\w+|vulg(?:ar|aire|arism)?|insulting|taboo|racist|sexist|contemptuous(?:ly)?
+    |pe[jy]orat\w+|pej\b|obscen\w+|vulg(?:ar|aire|arism|arRegister)?|insulting|taboo
+    |racist|sexist|contemptuous(?:ly)?|may\ offend
     |despect\w*|malsonante|ofensiv\w+|péj\w*|injur(?:ieux|e)|grossier|spreg\w*|volg(?:are)?|offensivo
     |бран\w*|груб\w*|оскорб\w*|вульг\w*|уничиж\w*|презр\w*|обсц\w*)\b""",
     regex.IGNORECASE | regex.VERBOSE,
@@ -32,19 +33,21 @@ _FOUL = regex.compile(
 )
 # Slurs that WordNet has no label for: in any sense, and when said of a person.
 _ENGLISH_ID = regex.compile(r"%\d:|^(o?ewn|omw-en\d*)-")
-_UNMARKED = word_set("cunt mulatto negress negro negroid octoroon quadroon shirtlifter squaw")
+_UNMARKED = word_set("mulatto negress negro negroid octoroon quadroon shirtlifter squaw")
 _UNMARKED_OF_PEOPLE = word_set("""
-    bimbo bitch broad coon cripple homo mongoloid retard skirt slut sodomite spastic trollop wench
-    whore
+    bimbo bitch broad coon cripple homo mongoloid retard skirt sodomite spastic trollop wench
 """)
-_STEM = 5
+_STEM, _MAY_OFFEND = 5, "may offend"
+ENGLISH_WORDS = "english"
+"""The field that holds the English words for a sense of another language. They are no labels."""
 _ASKS = regex.compile(
     r"\b(insults?|swear\w*|curse word|rude (word|name|term)|profan\w+)\b", regex.I
 )
 
 
 def _last_word(item: str) -> str:
-    return regex.sub(r"(?i) (slang|term|word|language|use)$", "", item).rpartition(" ")[2]
+    item = regex.sub(r"(?i) (slang|term|word|language|use)$", "", item)
+    return item if item == _MAY_OFFEND else item.rpartition(" ")[2]
 
 
 def offensive_word(label: str) -> str:
@@ -79,8 +82,12 @@ def label_of(sense: Sense) -> str:
     word, is_person = sense.word.lower(), sense.related[:1] == ("person",)
     in_wordnet = bool(_ENGLISH_ID.search(sense.id or ""))  # and so no Spanish `negro`
     unmarked = in_wordnet and (word in _UNMARKED or (is_person and word in _UNMARKED_OF_PEOPLE))
-    fields = (value for name, value in sense.fields if "collocates" not in name)
-    return offensive_label(sense.gloss, fields) or "may offend" * unmarked
+    # A word that `find` guesses, and no dictionary has, comes with no gloss.
+    unmarked |= (in_wordnet or not sense.gloss) and bool(_FOUL.fullmatch(word))
+    fields = (
+        value for name, value in sense.fields if "collocates" not in name and name != ENGLISH_WORDS
+    )
+    return offensive_label(sense.gloss, fields) or _MAY_OFFEND * unmarked
 
 
 def _telling_words(sense: Sense) -> set[str]:

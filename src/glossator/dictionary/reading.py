@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from glossator.dictionary import kaikki, lexicons, rows, termbases, wiktionary
+from glossator.dictionary import kaikki, lexicons, omw, rows, stardict, termbases, wiktionary
+from glossator.dictionary.bilingual import with_gloss_language
 from glossator.dictionary.headings import Columns, check_columns, field_of
 from glossator.dictionary.types import Entry, Needs, Reading
 from glossator.dictionary.wordnet import wordnet_entries
@@ -64,11 +65,10 @@ def entries_of(path: Path, how: Reading) -> Iterator[Entry]:
 
 def _placed(path: Path, how: Reading) -> Placed:
     suffix = plain_suffix(path)
-    if (path / wiktionary.ROWS).is_file():
-        entries = wiktionary.wiktionary_entries(path / wiktionary.ROWS, how.progress)
+    if (path / kaikki.LINES).is_file():
+        return kaikki.kaikki_entries(json_lines(path / kaikki.LINES, "utf-8", how.progress))
+    if (entries := _of_several_files(path, how)) is not None:
         return ((str(path), entry) for entry in entries)
-    if path.is_dir() or (suffix == ".zip" and path.exists() and _is_no_single_file(path)):
-        return ((str(path), entry) for entry in wordnet_entries(path, how.progress))
     if lexicons.names_lexicon(path):
         return lexicons.installed_entries(str(path))
     if suffix in (".tar", ".tgz"):
@@ -78,11 +78,14 @@ def _placed(path: Path, how: Reading) -> Placed:
     if (root := root_of(path)) in termbases.TBX_ROOTS:
         return termbases.tbx_entries(path, how.progress)
     if root in termbases.TEI_ROOTS:
-        return termbases.tei_entries(path, how.progress)
+        entries = with_gloss_language(termbases.tei_entries(path, how.progress), path)
+        return ((str(path), entry) for entry in entries)
     if root or suffix in (".xml", ".tbx", ".tei"):
         return lexicons.lmf_entries(path, how.encoding)
     with read_text(path, how.encoding) as file:
         start = file.read(1 << 16)
+    if omw.is_tab(start):
+        return ((str(path), entry) for entry in omw.tab_entries([path], how.progress))
     if not (is_json(start.encode()) or suffix in (".json", ".jsonl")):
         text = read_whole(path, how.encoding)
         found = table_rows(
@@ -98,6 +101,20 @@ def _placed(path: Path, how: Reading) -> Placed:
     return rows.json_entries(
         ((at, parse_record(line, at)) for at, line in chain(first, lines)), how
     )
+
+
+def _of_several_files(path: Path, how: Reading) -> Iterator[Entry] | None:
+    if files := stardict.files_of(path):
+        return stardict.indexed_entries(files, how)
+    if (path / wiktionary.ROWS).is_file():
+        return wiktionary.wiktionary_entries(path / wiktionary.ROWS, how.progress)
+    if tabs := sorted(path.glob("wn-*.tab")):
+        return omw.tab_entries(tabs, how.progress)
+    if path.is_dir() or (
+        plain_suffix(path) == ".zip" and path.exists() and _is_no_single_file(path)
+    ):
+        return wordnet_entries(path, how.progress)
+    return None
 
 
 def _sheets(path: Path, how: Reading) -> Placed:

@@ -21,6 +21,8 @@ class Reading:
     needs: Needs = "both"
     progress: Progress = silent
     indexing: bool = False
+    terms_suffice: bool = False
+    """A glossary whose every term is still to define is no error, as for drafting entries."""
 
     @property
     def required(self) -> list[str]:

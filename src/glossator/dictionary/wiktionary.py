@@ -47,7 +47,7 @@ _NOUNS = {"name", "proper noun"}
 _MOST_RELATED = 4
 
 
-class Row(msgspec.Struct):
+class Row(msgspec.Struct, omit_defaults=True):
     """A sense as Wiktionary has it. Only Wiktextract gives what follows `examples`."""
 
     word: str
@@ -144,6 +144,14 @@ def cleaned(rows: Iterable[Row], language: str = "en") -> Iterator[Entry]:
             )
 
 
+def rows_of(page: bytes) -> Iterator[Row]:
+    """From a JSON file of the Open Dictionary archive."""
+    for word, article in msgspec.json.decode(page).items():
+        for part in (part for own in article["etymologies"] for part in own["partsOfSpeech"]):
+            for sense in part["senses"]:
+                yield Row(word, part["partOfSpeech"].lower(), sense["sense"], sense["examples"])
+
+
 def wiktionary_entries(path: Path, progress: Progress = silent) -> Iterator[Entry]:
     """From JSON Lines with `word`, `pos`, `gloss` and `examples`, a word's rows together."""
     decoder = msgspec.json.Decoder(Row)
@@ -151,7 +159,7 @@ def wiktionary_entries(path: Path, progress: Progress = silent) -> Iterator[Entr
     try:
         for _, own in groupby(rows, lambda row: row.word):
             yield from cleaned(own)
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, GlossatorError):
         raise GlossatorError(
-            f"{path} is damaged ({error}). Get it again with `glossator download wiktionary`."
+            f"{path} is damaged. Get it again with `glossator download wiktionary`."
         ) from None

@@ -6,15 +6,13 @@ from pathlib import Path
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
-from glossator.dictionary.sources import downloads
+from glossator.dictionary.sources import LANGUAGES, downloads
 from glossator.encoders import weights
 from glossator.errors import GlossatorError
 from glossator.files import store, writing
 from glossator.progress import Progress
 
 NAME, ANY_LANGUAGE = "multilingual", "mul"
-LANGUAGES = "es", "fr", "it", "ru"
-"""Those that it is taken for without being named."""
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 _KIND, _FILES = "encoder", ("tokenizer.json", "model.safetensors")
@@ -25,11 +23,12 @@ def _is_current(folder: Path) -> bool:
     return theirs.is_file() and theirs.read_bytes() == ours.read_bytes()
 
 
-def installed() -> Path:
+def installed(language: str = "") -> Path:
+    """For one of `LANGUAGES`, the error names the download that brings its wordnets too."""
     if not _is_current(folder := downloads() / NAME):
+        name = language if language in LANGUAGES else NAME
         raise GlossatorError(
-            f"This needs the multilingual encoder. Get it with `glossator download {NAME}`, or "
-            "learn vectors from your corpus with `glossator embed` and pass them as --vectors."
+            f"This needs the multilingual encoder. Get it with `glossator download {name}`."
         )
     return folder
 
@@ -45,7 +44,8 @@ def _base_files(hub: str | None, progress: Progress) -> list[str]:
         except Exception as error:  # the hub's client raises its HTTP library's own
             reason = str(error).partition("\n")[0]
             raise GlossatorError(
-                f"{BASE} could not be fetched ({reason}). Try again, or give a mirror with --url."
+                f"{BASE} could not be fetched ({reason}). Try `glossator download {NAME}` again, "
+                "or give it a mirror with --url."
             ) from None
     return paths
 
