@@ -24,7 +24,7 @@ _LISTS = "synonyms", "related", "forms"
 # Not `TCP/IP`, `and/or` or `1,2-diol`.
 _BETWEEN_VARIANTS = re.compile(r"\s*(?:[|;\n]|,\s| /|/ |(?<=[a-z]{3})[/,](?=[a-z]{4}))\s*")
 # Not `a < b`, or a gloss that only names a tag, such as `the <div> element`.
-_MARKUP = re.compile(r"(?i)</[a-z]\w*>|<br ?/?>|&(?:[a-z]{2,8}|#\d+|#x[\da-f]+);")
+_MARKUP = re.compile(r"(?i)</[a-z]\w*>|<br ?/?>|&(?:[a-z]{2,8}\d{0,2}|#\d+|#x[\da-f]+);")
 _ASIDE = re.compile(r"\s+\(([^()]*)\)")
 
 
