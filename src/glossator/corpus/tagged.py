@@ -14,7 +14,7 @@ from glossator.text.tokens import space_before
 
 _DATA = re.compile(r"\.data\.xml(?=(\.\w+)?$)", re.IGNORECASE)
 # The sets are tokenised as the Penn Treebank is; people do not write so.
-_AS_WRITTEN = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")"}
+AS_WRITTEN = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")"}
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def read_sentences(path: Path) -> Iterator[tuple[str, str, list[tuple[dict[str, 
         text, spans = "", []
         for token in sentence:
             word = " ".join((token.text or "").split())
-            word = _AS_WRITTEN.get(word, word.replace("_", " "))
+            word = AS_WRITTEN.get(word, word.replace("_", " "))
             text += space_before(word) * bool(text and word) + word
             if token.tag == "instance" and word:
                 spans.append((token.attrib, len(text) - len(word), len(text)))

@@ -1,6 +1,5 @@
 """The senses that a use may have: those of its lemmas, and of phrases that it is part of."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,34 +12,42 @@ from glossator.text.keys import KEY_WORD, folded, key_of
 from glossator.text.lemmas import Lemma, english_readings, guessed_lemmas, without_clitic
 from glossator.text.target import PHRASE_GAP, Use
 
-_LONGEST_OBJECT = 3
-_PARTICLES = {"up", "down", "off", "out", "away", "back", "apart", "aside", "together", "forward"}
-# After these, a determiner shows a preposition: `put it on`, but `put it on the table`.
-_PREPOSITIONS = {"on", "in", "over", "through", "around", "round", "along", "across", "about"}
-_DETERMINER = regex.compile(r"\s+(the|an?|my|your|his|her|its|our|their|th[ie]se?|that|those)\b")
+Span = tuple[int, int]
+
+_REACH = 40  # words after a verb, so that a line with no punctuation takes linear time
+_PARTICLES = frozenset(
+    "up down off out away back apart aside together forward on in over through around round along "
+    "across about".split()
+)
 
 
 @dataclass(frozen=True)
 class Phrase:
-    """A dictionary's phrase in a sentence. An object may stand between a verb and its particle."""
+    """A dictionary's phrase that some words could make. The reader decides whether they do.
+
+    It is `split` when an object stands between a verb and its particle.
+    """
 
     key: str
     pos: str
-    words: tuple[tuple[int, int], ...]
+    words: tuple[Span, ...]
+    split: bool = False
+
+    @property
+    def span(self) -> Span:
+        """Where its meaning is read. A verb stands for its phrase when that is split."""
+        return self.words[0][0], self.words[0 if self.split else -1][1]
 
 
-def candidates_for(use: Use, dictionary: Dictionary, language: str) -> list[Candidate]:
+def candidates_for(use: Use, dictionary: Dictionary, language: str) -> tuple[Candidate, ...]:
     """A lemma that the user gave is taken at its word."""
-    found = list(_own(use.lemma or use.target, bool(use.lemma), dictionary, language))
-    if not use.lemma:
-        for phrase in phrases_in(use.sentence, dictionary, language).get(use.span, ()):
-            wider = _wider(phrase.key, phrase.pos, phrase.words.index(use.span), dictionary)
-            found += [c for c in wider if all(c.sense is not other.sense for other in found)]
-    return found
+    return senses_of_word(use.lemma or use.target, bool(use.lemma), dictionary, language)
 
 
 @lru_cache(WORDS_KEPT)
-def _own(word: str, is_lemma: bool, dictionary: Dictionary, language: str) -> tuple[Candidate, ...]:
+def senses_of_word(
+    word: str, is_lemma: bool, dictionary: Dictionary, language: str
+) -> tuple[Candidate, ...]:
     only = ""
     if language == "en" and not dictionary.senses(key_of(word)):
         word, only = without_clitic(word)
@@ -65,15 +72,8 @@ def _own(word: str, is_lemma: bool, dictionary: Dictionary, language: str) -> tu
 
 
 @lru_cache(WORDS_KEPT)
-def _wider(key: str, pos: str, member: int, dictionary: Dictionary) -> tuple[Candidate, ...]:
-    """`bank account` is defined by way of `bank`, which so keeps a meaning of its own there."""
-    word = key.split()[member]
-    return tuple(
-        Candidate(sense, inflected=bool(pos), wider=True)
-        for sense in _senses(dictionary, key, pos)
-        if sense.pos == "verb"
-        or word not in key_of(" ".join([sense.gloss, *sense.related])).split()
-    )
+def senses_of_phrase(key: str, pos: str, dictionary: Dictionary) -> tuple[Candidate, ...]:
+    return tuple(Candidate(sense, inflected=bool(pos)) for sense in _senses(dictionary, key, pos))
 
 
 def _senses(dictionary: Dictionary, key: str, pos: str) -> list[Sense]:
@@ -89,7 +89,7 @@ def readings_of(word: str, dictionary: Dictionary, language: str) -> tuple[Lemma
         first, *middle, last = key.split()
         for lemma, pos in readings_of(first, dictionary, language):
             found.append((" ".join([lemma, *middle, last]), pos))
-            if middle and language == "en" and last in _PARTICLES | _PREPOSITIONS:
+            if middle and language == "en" and last in _PARTICLES:
                 found.append((f"{lemma} {last}", "verb"))  # `picked it up`, marked whole
             ends = readings_of(last, dictionary, language)[1:]
             if language != "en" or lemma == first:
@@ -105,30 +105,24 @@ def readings_of(word: str, dictionary: Dictionary, language: str) -> tuple[Lemma
     return tuple(dict.fromkeys(found))
 
 
-@lru_cache(64)
-def phrases_in(
-    sentence: str, dictionary: Dictionary, language: str
-) -> dict[tuple[int, int], list[Phrase]]:
-    """By the span of each word that is part of one. None runs across punctuation."""
+def phrases_in(sentence: str, dictionary: Dictionary, language: str) -> list[Phrase]:
+    """None runs across punctuation."""
     stretches: list[list[regex.Match[str]]] = [[]]
     for word in KEY_WORD.finditer(sentence):
         if stretches[-1]:
             gap = sentence[stretches[-1][-1].end() : word.start()]
             stretches += [[]] * (gap != " " and not PHRASE_GAP.fullmatch(gap))
         stretches[-1].append(word)
-    found = defaultdict(list)
+    found: list[Phrase] = []
     for words in stretches:
         readings = [readings_of(word[0], dictionary, language) for word in words]
         for at in range(len(words) - 1):
             for lemma, pos in readings[at]:
                 if following := dictionary.phrases_after(lemma):
-                    phrases = list(_unbroken(at, pos, following, words, readings))
+                    found += _unbroken(at, pos, following, words, readings)
                     if language == "en" and pos in ("verb", ""):
-                        phrases += _split(at, following, words)
-                    for phrase in phrases:
-                        for span in phrase.words:
-                            found[span].append(phrase)
-    return found
+                        found += _split(at, following, words, dictionary)
+    return list(dict.fromkeys(found))
 
 
 def _unbroken(
@@ -150,14 +144,14 @@ def _unbroken(
 
 
 def _split(
-    at: int, following: dict[str, list[list[str]]], words: list[regex.Match[str]]
+    at: int,
+    following: dict[str, list[list[str]]],
+    words: list[regex.Match[str]],
+    dictionary: Dictionary,
 ) -> Iterator[Phrase]:
     """As in `picked the pen up`."""
-    for word in words[at + 2 : at + 2 + _LONGEST_OBJECT]:
-        particle = word[0].lower()
-        for phrase in following.get(particle, ()):
-            if len(phrase) == 2 and (
-                particle in _PARTICLES
-                or (particle in _PREPOSITIONS and not _DETERMINER.match(word.string, word.end()))
-            ):
-                yield Phrase(" ".join(phrase), "verb", (words[at].span(), word.span()))
+    for word in words[at + 2 : at + _REACH]:
+        if (particle := word[0].lower()) in _PARTICLES:
+            for key in (" ".join(own) for own in following.get(particle, ()) if len(own) == 2):
+                if senses_of_phrase(key, "verb", dictionary):
+                    yield Phrase(key, "verb", (words[at].span(), word.span()), split=True)

@@ -1,7 +1,7 @@
 """What every feature asks of an encoder."""
 
 from collections.abc import Sequence
-from typing import Protocol, runtime_checkable
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 import regex
@@ -9,8 +9,31 @@ import regex
 from glossator.dictionary.types import Sense
 from glossator.text.target import Use
 
+Span = tuple[int, int]
+Marked = tuple[str, Sequence[Span]]
+"""A sentence, and the spans to read in it."""
+KINDS = "noun", "verb", "adjective", "adverb", "name", "grammar"
+LINK = 32
+SIGNS = 1 + len(KINDS) + 2 * LINK
 HIDDEN = "\ufffc"
 """Stands in a use's text for a word that the encoder must not see."""
+
+
+class Signs(NamedTuple):
+    """What a model sees in each span besides its meaning, as arrays or tensors."""
+
+    bars: Any
+    """The fit that a sense must reach to be meant."""
+    kinds: Any
+    """The log-probability of each of KINDS."""
+    firsts: Any
+    """The product of one word's `firsts` and a later word's `lasts` says if they make a phrase."""
+    lasts: Any
+
+    @classmethod
+    def of(cls, table: Any) -> "Signs":
+        links = table[:, 1 + len(KINDS) :]
+        return cls(table[:, 0], table[:, 1 : 1 + len(KINDS)], links[:, :LINK], links[:, LINK:])
 
 
 def hidden(use: Use) -> Use:
@@ -27,11 +50,14 @@ class Encoder(Protocol):
     """
 
     weights: dict[str, float]
-    """Of the evidence in `senses.choosing`, where they were fitted for this encoder."""
+    """Of the evidence in `reading.choosing`, where they were fitted for this encoder."""
 
     @property
     def digest(self) -> str:
         """Names its numbers."""
+
+    def read(self, sentences: Sequence[Marked]) -> tuple[np.ndarray, Signs | None]:
+        """A row for each span. There are no signs from a model that was not trained for them."""
 
     def uses(self, uses: Sequence[Use]) -> np.ndarray: ...
 

@@ -14,7 +14,8 @@ import numpy as np
 import onnxruntime
 
 from glossator.dictionary.types import Sense
-from glossator.encoders.pieces import WINDOW, Pieced, Pieces, texts_of
+from glossator.encoders.encoder import SIGNS, Marked, Signs
+from glossator.encoders.pieces import WINDOW, Pieced, Pieces, Window, texts_of
 from glossator.files import store
 from glossator.files.cache import Memo, cache_folder, stamps
 from glossator.text.target import Use
@@ -32,13 +33,19 @@ class Details(msgspec.Struct):
     width: int
     heads: int
     weights: dict[str, float]
+    signs: bool = False
+    """Encoders of format 1 give none."""
 
 
-def _batches(sentences: Iterable[tuple[int, ...]]) -> Iterator[list[tuple[int, ...]]]:
+def _batches(windows: Iterable[Window]) -> Iterator[list[Window]]:
     """Of one length each, so that nothing is padded. The longest come first, to end together."""
-    for length, group in groupby(sorted(sentences, key=len, reverse=True), len):
+    for length, group in groupby(sorted(windows, key=_length, reverse=True), _length):
         while batch := list(islice(group, max(_PIECES_AT_ONCE // length, 1))):
             yield batch
+
+
+def _length(window: Window) -> int:
+    return len(window.pieces)
 
 
 class TransformerEncoder:
@@ -46,6 +53,7 @@ class TransformerEncoder:
         manifest = store.read_manifest(folder, KIND)
         self.details = store.details_of(manifest, folder, Details)
         self.weights, self.language = self.details.weights, self.details.language
+        self.has_signs = self.details.signs
         self._folder, self._pieces = folder, Pieces(folder / TOKENIZER)
         self.digest = store.digest_of(manifest.files)
         self._known = Memo(cache_folder() / f"{self.digest[:16]}-senses.sqlite")
@@ -59,36 +67,49 @@ class TransformerEncoder:
         path = self._folder / GRAPHS[graph]
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
-    def _read(self, graph: str, readings: Sequence[Pieced], width: int) -> np.ndarray:
+    def _run(self, graph: str, targets: Sequence[Pieced], *widths: int) -> list[np.ndarray]:
         """All the targets of one sentence share a pass."""
-        session, vectors = self._session(graph), np.zeros((len(readings), width), np.float32)
-        targets = defaultdict(list)
-        for row, reading in enumerate(readings):
-            targets[reading.pieces].append(row)
+        tables = [np.zeros((len(targets), width), np.float32) for width in widths]
+        if not targets:
+            return tables
+        session, rows_of = self._session(graph), defaultdict(list)
+        inputs = [given.name for given in session.get_inputs()]
+        for row, target in enumerate(targets):
+            rows_of[target.window].append(row)
 
-        def read(sentences: list[tuple[int, ...]]) -> None:
-            pieces, rows = np.array(sentences, np.int64), [targets[own] for own in sentences]
+        def run(windows: list[Window]) -> None:
+            pieces, cases = (np.array(own, np.int64) for own in zip(*windows, strict=True))
+            rows = [rows_of[window] for window in windows]
             places = np.tile(np.arange(pieces.shape[1], dtype=np.int64), (len(pieces), 1))
             spans = np.tile([0, pieces.shape[1]], (len(pieces), 1 + max(map(len, rows)), 1))
             for own, wanted in zip(spans, rows, strict=True):
-                own[1 : 1 + len(wanted)] = [readings[row][1:] for row in wanted]
+                own[1 : 1 + len(wanted)] = [targets[row][1:] for row in wanted]
             inside = (spans[..., :1] <= places[0]) & (places[0] < spans[..., 1:])
             pooling = (inside / inside.sum(2, keepdims=True)).astype(np.float32)
-            (found,) = session.run(None, {"pieces": pieces, "places": places, "pooling": pooling})
-            for own, wanted in zip(found, rows, strict=True):
-                vectors[wanted] = own[: len(wanted)]
+            arrays = {"pieces": pieces, "cases": cases, "places": places, "pooling": pooling}
+            outputs = session.run(None, {name: arrays[name] for name in inputs})
+            for table, output in zip(tables, outputs, strict=True):
+                for own, wanted in zip(output, rows, strict=True):
+                    table[wanted] = own[: len(wanted)]
 
         with ThreadPoolExecutor(THREADS) as threads:
-            list(threads.map(read, _batches(targets)))
-        return vectors
+            list(threads.map(run, _batches(rows_of)))
+        return tables
+
+    def read(self, sentences: Sequence[Marked]) -> tuple[np.ndarray, Signs | None]:
+        targets = [own for marked in sentences for own in self._pieces.of_sentence(*marked)]
+        widths = [2 * self.details.width, *[SIGNS] * self.has_signs]
+        vectors, *signs = self._run("uses", targets, *widths)
+        return vectors, Signs.of(signs[0]) if signs else None
 
     def uses(self, uses: Sequence[Use]) -> np.ndarray:
-        readings = [self._pieces.of_use(use) for use in uses]
-        return self._read("uses", readings, 2 * self.details.width)
+        by_sentence = groupby(uses, lambda use: use.sentence)
+        return self.read([(text, [use.span for use in own]) for text, own in by_sentence])[0]
 
-    def is_cut(self, use: Use) -> bool:
-        """Whether it is read with only the nearest WINDOW pieces."""
-        return len(self._pieces.of_use(use).pieces) == WINDOW + 2
+    def is_cut(self, sentence: str) -> bool:
+        """Whether its words are read with only the nearest WINDOW pieces."""
+        (target,) = self._pieces.of_sentence(sentence, [(0, 1)])
+        return _length(target.window) == WINDOW + 2
 
     def senses(self, senses: Sequence[Sense]) -> np.ndarray:
         """A dictionary's are encoded when first asked for, and then kept on disk."""
@@ -110,8 +131,8 @@ class TransformerEncoder:
 
     def texts(self, texts: Sequence[str]) -> np.ndarray:
         """The base model's own unit vector of each. An empty text has zeros."""
-        readings = [Pieced(own, 0, len(own)) for own in self._pieces.of_texts(texts)]
-        vectors = self._read("texts", readings, self.details.width)
+        targets = [Pieced(Window(own, ()), 0, len(own)) for own in self._pieces.of_texts(texts)]
+        (vectors,) = self._run("texts", targets, self.details.width)
         vectors[[not text for text in texts]] = 0
         return vectors
 

@@ -45,7 +45,7 @@ def quantised(state: Mapping[str, np.ndarray]) -> Arrays:
     arrays = dict(state)
     for name, array in state.items():
         if array.ndim == 2:
-            is_table = name.endswith(("tokens.weight", "positions.weight"))
+            is_table = name.endswith(("tokens.weight", "positions.weight", "cases.weight"))
             scales = np.abs(array).max(1).clip(min=1e-12) / (127 if is_table else _LARGEST)
             numbers = array / scales[:, None]
             numbers = numbers.round(out=numbers).astype(np.int8)

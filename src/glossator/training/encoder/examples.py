@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple
 
@@ -11,33 +11,51 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from glossator.encoders.pieces import Pieces, texts_of
-from glossator.training.encoder.lessons import Lesson
+from glossator.encoders.encoder import KINDS, Span
+from glossator.encoders.pieces import Pieced, Pieces, Window, texts_of
+from glossator.training.encoder.lessons import Lesson, Line, Question
 
 # How far a lesson's own frequencies are added to the scores, so that the encoder need not learn
 # them. At answering time the dictionary's take their place.
 _FREQUENCY = 0.6
-_SENTENCES_OF_A_LENGTH = 14
+_SENTENCES_OF_A_WORD = 4
+_MISPLACED = 0.1
 
 
 class _Target(NamedTuple):
-    start: int
-    end: int
+    at: int
+    """Among its row's spans."""
     senses: np.ndarray
     right: np.ndarray
     usual: np.ndarray
+    word: int
+    """The number of its lemma and part of speech, or -1 if its sense is not known exactly."""
+    shape: tuple[object, ...] | None
+    """Words of one shape can stand in each other's places."""
+
+
+class _Row(NamedTuple):
+    window: Window
+    spans: list[Span]
+    kinds: list[int]
+    targets: list[_Target]
+    links: list[tuple[int, int, bool]]
+    """The first and last span of each possible phrase, and whether it is meant."""
 
 
 class SenseTable:
-    """Numbers each distinct sense, and each distinct text of one. Text 0 is the empty one."""
+    """Numbers each distinct sense, text of one, category and word. Text 0 is the empty one."""
 
     def __init__(self) -> None:
         self.texts: dict[str, int] = {"": 0}
         self.senses: dict[tuple[int, ...], int] = {}
+        self.categories: dict[tuple[str, ...], int] = {(): 0}
+        self.words: dict[tuple[str, str], int] = {}
 
-    def number(self, texts: Sequence[str]) -> int:
-        key = tuple(self.texts.setdefault(text, len(self.texts)) for text in texts)
-        return self.senses.setdefault(key, len(self.senses))
+    def number(self, texts: Sequence[str], category: tuple[str, ...]) -> int:
+        key = [self.texts.setdefault(text, len(self.texts)) for text in texts]
+        key.append(self.categories.setdefault(category, len(self.categories)))
+        return self.senses.setdefault(tuple(key), len(self.senses))
 
 
 def packed(sentences: Sequence[Sequence[int]]) -> tuple[Tensor, list[tuple[int, int]]]:
@@ -46,77 +64,147 @@ def packed(sentences: Sequence[Sequence[int]]) -> tuple[Tensor, list[tuple[int, 
     return torch.from_numpy(np.concatenate(sentences)), shapes
 
 
+class _Rows:
+    """Turns one lesson's lines into rows."""
+
+    def __init__(self, lesson: Lesson, pieces: Pieces, table: SenseTable) -> None:
+        self.lesson, self.pieces, self.table = lesson, pieces, table
+        self.counts: Counter[str | None] = Counter()
+        for question in (question for line in lesson.lines for question in line.questions):
+            for candidate in compress(question.candidates, question.right):
+                self.counts[candidate.sense.id] += 1 / sum(question.right)  # type: ignore[assignment]
+        self.known: dict[str | None, tuple[int, float]] = {}
+
+    def _target(self, at: int, question: Question, pieced: Pieced, line: Line) -> _Target:
+        for sense in (senses := [candidate.sense for candidate in question.candidates]):
+            if sense.id not in self.known:
+                definition, kin, examples = texts_of(sense)
+                texts = definition, kin, examples * (not self.lesson.from_examples)
+                category = (sense.pos, sense.related[0]) if sense.related else ()
+                usual = _FREQUENCY * math.log1p(self.counts[sense.id])
+                self.known[sense.id] = self.table.number(texts, category), usual
+        numbers, usuals = zip(*(self.known[sense.id] for sense in senses), strict=True)
+        word, shape = -1, None
+        if sum(question.right) == 1:
+            meant, words = question.candidates[list(question.right).index(True)], self.table.words
+            word = words.setdefault((meant.sense.word, meant.sense.pos), len(words))
+            form = line.text[slice(*question.span)]
+            if form.isalpha() and all(question.span not in own.words for own in line.phrases):
+                ending = form[-1] * meant.inflected
+                shape = meant.sense.pos, meant.sense.is_name, ending, pieced.end - pieced.start
+        choices = np.array(numbers), np.array(question.right), np.array(usuals, np.float32)
+        return _Target(at, *choices, word, shape)
+
+    def of(self, line: Line) -> Iterator[_Row]:
+        ends = [span for own in line.phrases for span in (own.words[0], own.words[-1])]
+        spans = list(dict.fromkeys([*line.kinds, *(q.span for q in line.questions), *ends]))
+        pieced = dict(zip(spans, self.pieces.of_sentence(line.text, spans), strict=True))
+        for window in dict.fromkeys(own.window for own in pieced.values()):
+            at = {span: n for n, span in enumerate(s for s in spans if pieced[s].window == window)}
+            yield _Row(
+                window,
+                [pieced[span][1:] for span in at],
+                [KINDS.index(line.kinds[span]) if span in line.kinds else -1 for span in at],
+                [
+                    self._target(at[question.span], question, pieced[question.span], line)
+                    for question in line.questions
+                    if question.span in at
+                ],
+                [
+                    (at[own.words[0]], at[own.words[-1]], meant)
+                    for own, meant in line.phrases.items()
+                    if own.words[0] in at and own.words[-1] in at
+                ],
+            )
+
+
+def _misplace(targets: list[_Target], spans: list[Span], pieces: Tensor) -> list[_Target]:
+    """Puts other words in some targets' places, where none of their senses is meant."""
+    asked, original, alike = list(targets), pieces.clone(), defaultdict(list)
+    for target in targets:
+        alike[target.shape].append(target)
+    for n in torch.nonzero(torch.rand(len(targets)) < _MISPLACED).flatten().tolist():
+        target = targets[n]
+        other = alike[target.shape][torch.randint(len(alike[target.shape]), ())]
+        if target.shape and other.word != target.word:
+            pieces[slice(*spans[target.at])] = original[slice(*spans[other.at])]
+            asked[n] = other._replace(at=target.at, right=np.zeros_like(other.right))
+    return asked
+
+
 class UseExamples:
-    """A row is a sentence. `lengths` counts each one's targets."""
+    """A row is a sentence. `lengths` counts each one's targets, and is at least 1."""
 
-    def __init__(self, lessons: Sequence[Lesson], pieces: Pieces, table: SenseTable) -> None:
-        read = {id(lesson): lesson for lesson in lessons}
-        rows = {name: self._rows(lesson, pieces, table) for name, lesson in read.items()}
+    def __init__(
+        self, lessons: Sequence[Lesson], pieces: Pieces, table: SenseTable, misplacing: bool
+    ) -> None:
+        read = {id(lesson): _Rows(lesson, pieces, table) for lesson in lessons}
+        rows = {
+            name: [row for line in own.lesson.lines for row in own.of(line)]
+            for name, own in read.items()
+        }
         self.rows = [row for lesson in lessons for row in rows[id(lesson)]]
-        self.lengths = np.array([len(targets) for _, targets in self.rows])
-        self.sizes = np.array([len(sentence) for sentence, _ in self.rows])
-
-    @staticmethod
-    def _rows(
-        lesson: Lesson, pieces: Pieces, table: SenseTable
-    ) -> list[tuple[tuple[int, ...], list[_Target]]]:
-        known: dict[str | None, tuple[int, float]] = {}
-        sentences = defaultdict(list)
-        answers = (compress(question.candidates, question.right) for question in lesson.questions)
-        counts = Counter(candidate.sense.id for own in answers for candidate in own)
-        for question in lesson.questions:
-            for sense in (senses := [candidate.sense for candidate in question.candidates]):
-                if sense.id not in known:
-                    definition, kin, examples = texts_of(sense)
-                    number = table.number([definition, kin, examples * (not lesson.from_examples)])
-                    known[sense.id] = number, _FREQUENCY * math.log1p(counts[sense.id])
-            numbers, usual = zip(*(known[sense.id] for sense in senses), strict=True)
-            sentence, start, end = pieces.of_use(question.use)
-            choices = np.array(numbers), np.array(question.right), np.array(usual, np.float32)
-            sentences[sentence].append(_Target(start, end, *choices))
-        return list(sentences.items())
+        self.lengths = np.array([max(len(row.targets), 1) for row in self.rows])
+        self.sizes = np.array([len(row.window.pieces) for row in self.rows])
+        self.misplacing = misplacing
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def digest(self) -> str:
         hasher = hashlib.sha256()
-        for sentence, targets in self.rows:
-            answers = [(t.start, t.end, t.senses[t.right].tolist()) for t in targets]
-            hasher.update(repr((sentence, answers)).encode())
+        for row in self.rows:
+            answers = [(t.at, t.senses[t.right].tolist()) for t in row.targets]
+            hasher.update(repr((row._replace(targets=[]), answers)).encode())
         return hasher.hexdigest()
 
     def steps_per_epoch(self, batch: int) -> int:
         return -(-len(self) // batch)
 
     def epoch(self, batch: int, seed: int, number: int) -> list[list[np.ndarray]]:
-        """Each step mixes several lengths, and so several kinds of text."""
+        """Sentences come a few to a word, so that a step has uses to compare."""
         random = np.random.default_rng([seed, number])
+        choices = ([t.word for t in row.targets if t.word >= 0] or [-1] for row in self.rows)
+        words = np.array([own[random.integers(len(own))] for own in choices])
         rows = random.permutation(len(self))
-        rows = rows[np.argsort(self.sizes[rows], kind="stable")]
-        runs = np.array_split(rows, -(-len(rows) // _SENTENCES_OF_A_LENGTH))
+        rows = rows[np.argsort(words[rows], kind="stable")]
+        runs = np.array_split(rows, -(-len(rows) // _SENTENCES_OF_A_WORD))
         rows = np.concatenate([runs[at] for at in random.permutation(len(runs))])
         return [[step] for step in np.array_split(rows, self.steps_per_epoch(batch))]
 
     def tensors(self, rows: np.ndarray, device: torch.device) -> tuple[Tensor, dict[str, Tensor]]:
         chosen = [self.rows[row] for row in rows[np.argsort(self.sizes[rows], kind="stable")]]
-        pieces, shapes = packed([sentence for sentence, _ in chosen])
-        starts = np.cumsum([0, *(len(sentence) for sentence, _ in chosen)])
-        targets = [(owner, target) for owner, (_, own) in enumerate(chosen) for target in own]
-        senses = np.unique(np.concatenate([target.senses for _, target in targets]))
-        pooling = np.zeros((len(targets), len(pieces)), np.float32)
-        columns = np.zeros((len(targets), max(len(t.senses) for _, t in targets)), np.int64)
+        pieces, shapes = packed([row.window.pieces for row in chosen])
+        spans: list[Span] = []
+        targets: list[_Target] = []
+        links, start = [], 0
+        for row in chosen:
+            targets += [target._replace(at=len(spans) + target.at) for target in row.targets]
+            links += [(len(spans) + a, len(spans) + b, meant) for a, b, meant in row.links]
+            spans += [(start + a, start + b) for a, b in row.spans]
+            start += len(row.window.pieces)
+        pooling = np.zeros((len(spans), len(pieces)), np.float32)
+        for own, (first, last) in zip(pooling, spans, strict=True):
+            own[first:last] = 1 / (last - first)
+        asked = _misplace(targets, spans, pieces) if self.misplacing else targets
+        senses = np.unique(np.concatenate([[0], *(target.senses for target in targets)]))
+        columns = np.zeros((len(asked), max((len(t.senses) for t in asked), default=1)), np.int64)
         usual, right = np.full(columns.shape, -np.inf, np.float32), np.zeros(columns.shape, bool)
-        for at, (owner, target) in enumerate(targets):
-            span = slice(starts[owner] + target.start, starts[owner] + target.end)
-            pooling[at, span] = 1 / (target.end - target.start)
+        for at, target in enumerate(asked):
             own = at, slice(len(target.senses))
             columns[own] = np.searchsorted(senses, target.senses)
             usual[own], right[own] = target.usual, target.right
+        meant = [t.senses[t.right.argmax()] if t.right.any() else -1 for t in targets]
         arrays = {
             "shapes": shapes,
-            "owners": [owner for owner, _ in targets],
+            "cases": np.concatenate([row.window.cases for row in chosen]),
+            "owners": [owner for owner, row in enumerate(chosen) for _ in row.spans],
             "pooling": pooling,
+            "kinds": [kind for row in chosen for kind in row.kinds],
+            "links": np.array(links, np.int64).reshape(-1, 3),
+            "targets": np.array([target.at for target in asked], np.int64),
+            "words": np.array([target.word for target in asked], np.int64),
+            "meant": np.where(np.less(meant, 0), -1, np.searchsorted(senses, meant)),
             "senses": senses,
             "columns": columns,
             "usual": usual,

@@ -34,7 +34,8 @@ def fit_encoder(
 ) -> Run:
     """`splits` are train and dev. The best weights on dev are left in `learned`."""
     device, table = best_device(), SenseTable()
-    examples, dev = (UseExamples(lessons, pieces, table) for lessons in splits)
+    examples = UseExamples(splits[0], pieces, table, misplacing=True)
+    dev = UseExamples(splits[1], pieces, table, misplacing=False)
     log.info("%s targets in %s sentences", f"{examples.lengths.sum():,}", f"{len(examples):,}")
     base.to(device)
     bfloat16 = hardware.use_bfloat16(settings.precision, device)
@@ -47,15 +48,19 @@ def fit_encoder(
     frozen = [float(weights.double().sum()) for weights in base.state_dict().values()]
     state = store.digest_of([np.round(frozen, 3).tolist(), list(table.texts)])
     texts = torch.from_numpy(np.load(cache.cached("texts.npy", str(checkpoint), state, read)))
-    senses = torch.tensor(list(table.senses), device=device)
+    senses = torch.tensor(list(table.senses) or [(0, 0, 0, 0)], device=device)
     objective = Objective(base, texts.to(device), senses, pieces)
 
     def judge() -> dict[str, float]:
         batches = (dev.tensors(rows, device) for (rows,) in dev.epoch(settings.batch, 0, 0))
         with torch.autocast(device.type, torch.bfloat16, enabled=bfloat16):
-            totals = torch.stack([objective.judged(learned, *batch) for batch in batches]).sum(0)
-        loss, accuracy = (totals / dev.lengths.sum()).tolist()
-        return {"loss": loss, "accuracy": accuracy, "merit": -loss}
+            losses, marks = zip(*(objective.terms(learned, *batch) for batch in batches), strict=True)
+        targets = int(dev.lengths.sum())
+        parts = {name: sum(float(own[name]) for own in losses) / targets for name in losses[0]}
+        marked = {name: torch.cat([own[name] for own in marks]) for name in marks[0]}
+        shares = {name: float(own.float().mean()) for name, own in marked.items() if len(own)}
+        loss = sum(parts.values())
+        return {"loss": loss, **shares, **{f"{k} loss": v for k, v in parts.items()}, "merit": -loss}
 
     fingerprint = store.digest_of([settings, state, examples.digest(), dev.digest()])
     trainer = Trainer(learned.to(device), objective, examples, settings)

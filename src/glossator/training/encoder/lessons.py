@@ -1,74 +1,136 @@
-"""From tagged text and dictionaries' examples to questions that have a right answer."""
+"""From tagged text and dictionaries' examples to lines whose answers are known."""
 
-import random
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+import io
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
+
+import conllu
 
 from glossator.corpus.tagged import is_unified, read_tagged
 from glossator.dictionary.index import Dictionary
-from glossator.dictionary.lookup import candidates_for
+from glossator.dictionary.lookup import Phrase, phrases_in, senses_of_phrase, senses_of_word
 from glossator.dictionary.types import Candidate, Reading
+from glossator.encoders.encoder import Span
 from glossator.errors import GlossatorError
+from glossator.files.opening import plain_suffix, read_whole
+from glossator.reading.kinds import kind_of_tag
 from glossator.text.target import Use, use_in_example
-from glossator.text.tokens import WORD
 
-_ONE_WORD_OF_A_PHRASE = 0.6
+NO_SENSE, UNKNOWN = "-", "?"
 
 
-@dataclass(frozen=True)
-class Question:
-    use: Use
-    candidates: list[Candidate]
-    right: list[bool]
+class Question(NamedTuple):
+    """If none of its candidates is right, then "none of these" is."""
+
+    span: Span
+    candidates: Sequence[Candidate]
+    right: Sequence[bool]
+
+
+@dataclass
+class Line:
+    text: str
+    questions: list[Question] = field(default_factory=list)
+    kinds: dict[Span, str] = field(default_factory=dict)
+    phrases: dict[Phrase, bool] = field(default_factory=dict)
+    """Whether each is meant."""
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """The questions of one file."""
+    """The lines of one file."""
 
-    questions: list[Question]
+    lines: list[Line]
     from_examples: bool
     """Its sentences are its senses' own examples, which must then be kept from the encoder."""
 
 
-def _markings(use: Use, chance: random.Random) -> Iterator[Use]:
-    """As a user would ask: with no lemma, and often with one word of a phrase marked."""
-    words = list(WORD.finditer(use.target))
-    if len(words) > 1 and chance.random() < _ONE_WORD_OF_A_PHRASE:
-        start, end = chance.choice([words[0], words[0], words[-1]]).span()
-        yield Use.at(use.sentence, len(use.before) + start, len(use.before) + end)
-    yield replace(use, lemma=None)
-    if use.target.islower():  # SemCor gives names the lemma `person`, `group` or `location`
-        yield use
+def _question(span: Span, keys: Sequence[str], *menus: Sequence[Candidate]) -> list[Question]:
+    """With the first menu that holds the answer."""
+    for candidates in filter(None, menus):
+        if any(right := [c.sense.id in keys for c in candidates]) or NO_SENSE in keys:
+            return [Question(span, candidates, right)]
+    return []
+
+
+def _lines_of_uses(
+    answers: list[tuple[Use, Sequence[str]]], dictionary: Dictionary, language: str
+) -> Iterator[Line]:
+    for text, own in groupby(answers, lambda answer: answer[0].sentence):
+        line = Line(text)
+        for use, keys in own:
+            # As a user would ask, with no lemma. SemCor gives names the lemma `person`.
+            menus = [senses_of_word(use.target, False, dictionary, language)]
+            if use.lemma and use.target.islower():
+                menus.append(senses_of_word(use.lemma, True, dictionary, language))
+            line.questions += _question(use.span, keys, *menus)
+        yield line
+
+
+def _line_of_tokens(tokens: conllu.TokenList, dictionary: Dictionary | None, language: str) -> Line:
+    words = [token for token in tokens if isinstance(token["id"], int)]
+    line = Line(tokens.metadata.get("text") or " ".join(token["form"] for token in words))
+    notes, members, done = {}, defaultdict(list), 0
+    for token in words:
+        if (start := line.text.find(token["form"], done)) >= 0:
+            span = start, (done := start + len(token["form"]))
+            notes[span] = token["misc"] or {}
+            members[notes[span].get("Phrase")].append(span)
+            if kind := kind_of_tag(token["upos"] or "", token["lemma"] or ""):
+                line.kinds[span] = kind
+    if not dictionary:
+        return line
+    phrases = phrases_in(line.text, dictionary, language) if "phrases" in tokens.metadata else []
+    for phrase in phrases:
+        marks = {notes[span].get("Phrase") if span in notes else UNKNOWN for span in phrase.words}
+        if UNKNOWN not in marks:
+            line.phrases[phrase] = len(marks) == 1 and None not in marks
+    for span, note in notes.items():
+        if not (keys := (note.get("Sense") or "").split()):
+            continue
+        if note.get("Phrase") in (None, UNKNOWN):
+            menu = senses_of_word(line.text[slice(*span)], False, dictionary, language)
+            line.questions += _question(span, keys, menu)
+        for phrase in (p for p in phrases if list(p.words) == members[note.get("Phrase")]):
+            menu = senses_of_phrase(phrase.key, phrase.pos, dictionary)
+            line.questions += _question(phrase.span, keys, menu) if note.get("Phrase") else []
+    return line
 
 
 def read_lesson(
     path: Path, inventory: Callable[[], Dictionary | None], how: Reading, language: str
 ) -> Lesson:
-    """`inventory` opens the senses that a unified file's keys name."""
-    if is_unified(path):
+    """`inventory` opens the senses that a tagged file's keys name."""
+    from_examples = False
+    if plain_suffix(path) == ".conllu":
+        try:
+            sentences = conllu.parse_incr(io.StringIO(read_whole(path, how.encoding)))
+            senses = inventory()
+            lines = [_line_of_tokens(tokens, senses, language) for tokens in sentences]
+        except (conllu.exceptions.ParseException, KeyError) as error:
+            raise GlossatorError(f"{path} is not CoNLL-U: {error}.") from None
+    elif is_unified(path):
         if (dictionary := inventory()) is None:
             raise GlossatorError(f"{path} names senses by key. Give their --dictionary.")
-        answers = [(t.use, t.keys) for t in read_tagged(path)]
+        lines = list(
+            _lines_of_uses([(t.use, t.keys) for t in read_tagged(path)], dictionary, language)
+        )
     else:
-        dictionary = Dictionary([path], how, language)
-        answers = [
+        dictionary, from_examples = Dictionary([path], how, language), True
+        answers: list[tuple[Use, Sequence[str]]] = [
             (use, (sense.id or "",))
             for sense in dictionary.senses_at(range(len(dictionary))).values()
             for example in sense.examples
             if (use := use_in_example(example, sense.word, language))
         ]
-    questions, chance = [], random.Random(0)
-    for use, keys in answers:
-        for marked in _markings(use, chance):
-            candidates = candidates_for(marked, dictionary, language)
-            if any(right := [candidate.sense.id in keys for candidate in candidates]):
-                questions += [Question(marked, candidates, right)] * (not all(right))
-                break
-    if not questions:
+        lines = list(_lines_of_uses(answers, dictionary, language))
+    if not (lines := [line for line in lines if line.questions or line.kinds]):
         raise GlossatorError(
-            f"{path} has nothing to learn from. It needs sentences that show one sense of a word "
-            "which the dictionary gives several."
+            f"{path} has nothing to learn from. It needs sentences that show a sense of a word, "
+            "or that give its part of speech."
         )
-    return Lesson(questions, not is_unified(path))
+    return Lesson(lines, from_examples)

@@ -2,7 +2,8 @@
 
 The frozen model reads a sense's texts, and a small head joins them. A use is read by the frozen
 lower layers and a tuned copy of the upper ones. Each vector has two parts: the word's own
-meaning, and the topic, which stays in the base model's space.
+meaning, and the topic, which stays in the base model's space. The same pass gives each word
+its signs: its kind, its part in a phrase, and the fit that a sense must reach.
 """
 
 import copy
@@ -16,6 +17,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from glossator.encoders.weights import renamed
+from glossator.encoders.encoder import SIGNS, Signs
+from glossator.encoders.pieces import CASES
 from glossator.errors import GlossatorError
 
 Shapes = Sequence[tuple[int, int]]
@@ -24,7 +27,9 @@ Shapes = Sequence[tuple[int, int]]
 TOPIC_SHARE, KIN_IN_TOPIC = 0.375, 0.4
 EPSILON = 1e-12
 # New weights must move faster than pretrained ones, under one learning rate.
-GAIN = 3.0
+GAIN, CASE_GAIN = 3.0, 20.0
+USUAL_BAR, BAR_SCALE = 0.36, 20.0
+_SIGNS_HIDDEN = 256
 _HIDDEN, _ROWS, _MOST_TUNED = 1024, 128, 4
 
 
@@ -122,17 +127,36 @@ class Learned(nn.Module):
         self.project = nn.Linear(width, width)
         self.expand, self.contract = nn.Linear(3 * width, _HIDDEN), nn.Linear(_HIDDEN, width)
         self.expand.weight.data /= GAIN
-        for parameter in (*self.project.parameters(), *self.contract.parameters()):
-            nn.init.zeros_(parameter)
+        self.cases = nn.Embedding(CASES, width, padding_idx=0)
+        self.signs = nn.ModuleDict(
+            {
+                "expand": nn.Linear(2 * width, _SIGNS_HIDDEN),
+                "contract": nn.Linear(_SIGNS_HIDDEN, SIGNS),
+            }
+        )
+        self.signs["expand"].weight.data /= GAIN
+        self.signs["contract"].weight.data /= GAIN**2
+        for part in (self.project, self.contract, self.cases):
+            for parameter in part.parameters():
+                nn.init.zeros_(parameter)
 
     def uses(
-        self, lower: Tensor, shapes: Shapes, pooling: Tensor, owners: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """A vector for each row of `pooling`, which averages a target's pieces; and the topics."""
-        states = through(self.layers, lower, shapes)
+        self, lower: Tensor, cases: Tensor, shapes: Shapes, pooling: Tensor, owners: Tensor
+    ) -> tuple[Tensor, Signs, Tensor]:
+        """A vector and signs for each row of `pooling`, which averages pieces; and the topics."""
+        x = lower + CASE_GAIN * rounded_up(self.cases(cases)).to(lower.dtype)
+        half = len(self.layers) // 2
+        middle = through(self.layers[:half], x, shapes)
+        states = through(self.layers[half:], middle, shapes)
         topics = sentence_means(states, shapes)
-        own = rounded_up(F.pad(pooling, (0, len(states) - pooling.shape[1]))) @ states
-        return joined((own + GAIN * self.project(own))[: len(owners)], topics[owners]), topics
+        pooling = rounded_up(F.pad(pooling, (0, len(states) - pooling.shape[1])))
+        own = pooling @ states
+        # The last layer has given up much of the grammar for meaning.
+        hidden = F.gelu(self.signs["expand"](GAIN * torch.cat([pooling @ middle, own], 1)))
+        raw = Signs.of(GAIN * self.signs["contract"](hidden)[: len(owners)].float())
+        signs = raw._replace(bars=USUAL_BAR + raw.bars / BAR_SCALE, kinds=raw.kinds.log_softmax(1))
+        vectors = joined((own + GAIN * self.project(own))[: len(owners)], topics[owners])
+        return vectors, signs, topics
 
     def senses(self, texts: Tensor) -> Tensor:
         """From [senses, 3, width]: unit vectors of their texts, or zeros for none."""

@@ -11,12 +11,16 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 
 from glossator.encoders import weights
+from glossator.encoders.encoder import KINDS, LINK
 from glossator.encoders.transformer import GRAPHS
 from glossator.training.encoder.network import (
+    BAR_SCALE,
+    CASE_GAIN,
     EPSILON,
     GAIN,
     KIN_IN_TOPIC,
     TOPIC_SHARE,
+    USUAL_BAR,
     Base,
     Learned,
 )
@@ -72,10 +76,12 @@ class _Graph:
         numbers = self.node("Cast", self.node("Gather", table, ids), to=TensorProto.FLOAT)
         return self.node("Mul", numbers, self.node("Gather", f"{table}.scales", ids))
 
-    def states(self, layers: Iterable[str]) -> str:
-        node = self.node
+    def embedded(self) -> str:
         x = self.rows("base.tokens.weight", "pieces")
-        x = self.norm(x, self.rows("base.positions.weight", "places"), "base.norm")
+        return self.norm(x, self.rows("base.positions.weight", "places"), "base.norm")
+
+    def through(self, layers: Iterable[str], x: str) -> str:
+        node = self.node
         for layer in layers:
             names = [f"{layer}.{part}" for part in ("query", "key", "value")]
             bias = node("Concat", *(f"{name}.bias" for name in names), axis=0)
@@ -107,10 +113,19 @@ class _Graph:
         parts = (self.times(self.unit(part), share**0.5) for part, share in shares)
         return self.node("Concat", *parts, axis=-1)
 
-    def save(self, path: Path, inputs: list[onnx.ValueInfoProto], output: str) -> None:
+    def signs(self, states: str) -> str:
+        node = self.node
+        raw = self.feed_forward(self.times(states, GAIN), "learned.signs")
+        raw = self.times(node("Add", raw, "learned.signs.contract.bias"), GAIN)
+        bounds = np.cumsum([0, 1, len(KINDS), 2 * LINK])[:, None]
+        bar, kinds, links = (node("Slice", raw, *own, np.array([2])) for own in pairwise(bounds))
+        bar = node("Add", self.times(bar, 1 / BAR_SCALE), np.float32(USUAL_BAR))
+        return node("Concat", bar, node("LogSoftmax", kinds), links, axis=-1)
+
+    def save(self, path: Path, inputs: list[onnx.ValueInfoProto], *results: str) -> None:
         used = {name for node in self.nodes for name in node.input}
         tensors = [*self.constants, *(t for name, t in self.stored.items() if name in used)]
-        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
+        outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in results]
         graph = helper.make_graph(self.nodes, path.stem, inputs, outputs, tensors)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
@@ -141,14 +156,19 @@ def write_graphs(base: Base, learned: Learned, folder: Path) -> None:
         given("places", TensorProto.INT64, ["batch", "length"]),
         given("pooling", TensorProto.FLOAT, ["batch", "means", "length"]),
     ]
-    whole, _ = texts.means(texts.states(frozen))
+    whole, _ = texts.means(texts.through(frozen, texts.embedded()))
     texts.save(folder / GRAPHS["texts"], sentences, texts.unit(whole))
 
-    tuned = frozen[: base.shared] + [f"learned.layers.{n}" for n in range(len(learned.layers))]
-    topic, own = uses.means(uses.states(tuned))
+    tuned = [f"learned.layers.{n}" for n in range(len(learned.layers))]
+    lower = uses.through(frozen[: base.shared], uses.embedded())
+    lower = uses.node("Add", lower, uses.times(uses.rows("learned.cases.weight", "cases"), CASE_GAIN))
+    middle = uses.through(tuned[: len(tuned) // 2], lower)
+    topic, own = uses.means(uses.through(tuned[len(tuned) // 2 :], middle))
+    signs = uses.signs(uses.node("Concat", uses.means(middle)[1], own, axis=-1))
     topic = uses.node("Expand", topic, uses.node("Shape", own))
     own = uses.node("Add", own, uses.times(uses.linear(own, "learned.project"), GAIN))
-    uses.save(folder / GRAPHS["uses"], sentences, uses.joined(own, topic))
+    cases = given("cases", TensorProto.INT64, ["batch", "length"])
+    uses.save(folder / GRAPHS["uses"], [*sentences, cases], uses.joined(own, topic), signs)
 
     node, scale = senses.node, width**0.5
     definition, kin = senses.parts("texts", 2)
@@ -176,5 +196,6 @@ def read_graphs(folder: Path, heads: int) -> tuple[Base, Learned]:
             states[part][own] = torch.tensor(array)
     base = Base(states["base"], heads)
     learned = Learned(base)
-    learned.load_state_dict(states["learned"])
+    # An encoder of format 1 has no signs, and learns them from here.
+    learned.load_state_dict(learned.state_dict() | states["learned"])
     return base, learned
