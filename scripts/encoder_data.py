@@ -3,7 +3,9 @@
 Usage: python encoder_data.py DATA_FOLDER WORDNET OUT
 """
 
+import gzip
 import json
+import lzma
 import random
 import sys
 import zlib
@@ -13,13 +15,16 @@ from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
 from english_meanings import read_meanings
-from english_senses import CROSS_REFERENCE
 from found_uses import Graph, cued_uses, linked_uses, swapped_uses, wikipedia_sentences
+from tagged_text import mostly_grammar, recased, reviews, semcor, treebank, write_conllu
 
-import glossator
-from glossator.corpus.tagged import Tagged, read_tagged
+from glossator.corpus.tagged import Tagged
+from glossator.dictionary.index import Dictionary
+from glossator.dictionary.types import Reading
+from glossator.dictionary.wiktionary import ROWS, wiktionary_entries
 
-HELD_OUT_DOCUMENTS, HELD_OUT_WORDS, WIKTIONARY_SENSES = 30, 25, 55_000
+HELD_OUT_DOCUMENTS, HELD_OUT_WORDS, HELD_OUT_REVIEWS = 30, 25, 8  # one in so many
+WIKTIONARY_SENSES = 45_000
 
 
 def write_unified(path, tagged):
@@ -41,19 +46,26 @@ def write_unified(path, tagged):
     print(f"{path.name}: {len(keys):,} targets in {len(sentences) - 1:,} sentences", flush=True)
 
 
-def wiktionary_records(path):
-    """The words richest in examples, each with two senses that have none as further rivals."""
+def write_wiktionary(path, out, chance):
+    """The words richest in examples, each with two senses that have none as further rivals.
+
+    Its phrases are written apart, as candidates for the corpus that marks every expression.
+    """
     words = defaultdict(list)
-    for entry in glossator.read_dictionary(path):
-        if len(entry.gloss) < 200 and not CROSS_REFERENCE.search(entry.gloss):
-            examples = [text for text in entry.examples if 12 < len(text) < 140][:2]
+    for entry in wiktionary_entries(path):
+        if 0 < len(entry.gloss) < 200:
+            examples = [text for text in entry.examples if 20 < len(text) < 130]
             record = {"word": entry.word, "pos": entry.pos, "gloss": entry.gloss}
-            words[entry.word].append(record | {"examples": examples})
+            examples = chance.sample(examples, min(len(examples), 2))
+            words[entry.word].append(record | {"examples": examples, "related": entry.related})
     records = []
     for own in sorted(words.values(), key=lambda own: -sum(bool(r["examples"]) for r in own)):
         if len(records) < WIKTIONARY_SENSES:
             records += [r for r in own if r["examples"]] + [r for r in own if not r["examples"]][:2]
-    return records
+    (out / "wiktionary.jsonl").write_text("\n".join(map(json.dumps, records)), "utf-8")
+    (out / "phrases").mkdir(exist_ok=True)
+    with lzma.open(path, "rt") as rows, gzip.open(out / "phrases" / ROWS, "wt", 1) as phrases:
+        phrases.writelines(row for row in rows if " " in json.loads(row)["word"])
 
 
 def is_held_out(name, one_in):
@@ -65,10 +77,22 @@ if __name__ == "__main__":
     out.mkdir(parents=True, exist_ok=True)
     chance = random.Random(0)
 
-    semcor = read_tagged(data / "wsd" / "semcor.data.xml.xz")
-    held = [is_held_out(t.id.partition(".")[0], HELD_OUT_DOCUMENTS) for t in semcor]
-    write_unified(out / "semcor", [t for t, h in zip(semcor, held, strict=True) if not h])
-    write_unified(out / "semcor-dev", [t for t, h in zip(semcor, held, strict=True) if h])
+    def write(name, sentences, copies, phrases="listed"):
+        """Each copy has another share of its sentences in other letter cases."""
+        recast = (recased(own, chance, share) for share in copies for own in sentences)
+        write_conllu(out / f"{name}.conllu", recast, phrases)
+
+    web = list(treebank(data / "ud-ewt" / "train.conllu.xz"))
+    write("web", web, [0.1, 0.45, 0.7])
+    write("web-dev", list(treebank(data / "ud-ewt" / "dev.conllu.xz")), [0.1])
+    senses = Dictionary([wordnet], Reading())
+    brown = list(semcor(data / "wsd" / "semcor.data.xml.xz", senses, mostly_grammar(web)))
+    write("semcor", [s for name, s in brown if not is_held_out(name, HELD_OUT_DOCUMENTS)], [0.2] * 2)
+    write("semcor-dev", [s for name, s in brown if is_held_out(name, HELD_OUT_DOCUMENTS)], [0])
+    modern = list(reviews(data / "modern" / "reviews-train.tsv", senses))
+    kept = [s for name, s in modern if not is_held_out(name, HELD_OUT_REVIEWS)]
+    write("reviews", kept, [0, 0.3, 0.3, 0.6], "all")
+    write("reviews-dev", [s for name, s in modern if is_held_out(name, HELD_OUT_REVIEWS)], [0], "all")
 
     meanings = read_meanings(wordnet)
     for name, wanted in (("meanings", False), ("meanings-dev", True)):
@@ -76,8 +100,7 @@ if __name__ == "__main__":
         uses = [Tagged("", use, m.entry.pos, (m.entry.id,)) for m in own for use in m.uses]
         write_unified(out / name, uses)
 
-    lines = map(json.dumps, wiktionary_records(data / "dictionaries" / "wiktionary-en.jsonl.xz"))
-    (out / "wiktionary.jsonl").write_text("\n".join(lines), "utf-8")
+    write_wiktionary(data / "dictionaries" / "wiktionary-en.jsonl.xz", out, chance)
 
     graph = Graph(wordnet)
     write_unified(out / "linked", linked_uses(graph, chance))

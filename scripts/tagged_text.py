@@ -172,11 +172,11 @@ def recased(words, chance, share):
     return [replace(word, form=written(word)) for word in words]
 
 
-def write_conllu(path, sentences):
+def write_conllu(path, sentences, phrases="listed"):
     blocks = []
     for words in sentences:
         text = "".join(word.space + word.form for word in words).strip()
-        rows = [f"# text = {text}", "# phrases = marked"]
+        rows = [f"# text = {text}", f"# phrases = {phrases}"]
         for number, word in enumerate((word for word in words if word.form), 1):
             notes = {"Sense": " ".join(word.keys), "Phrase": word.phrase}
             misc = "|".join(f"{name}={value}" for name, value in notes.items() if value) or "_"

@@ -1,6 +1,6 @@
 """The senses that a use may have: those of its lemmas, and of phrases that it is part of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -76,6 +76,11 @@ def senses_of_phrase(key: str, pos: str, dictionary: Dictionary) -> tuple[Candid
     return tuple(Candidate(sense, inflected=bool(pos)) for sense in _senses(dictionary, key, pos))
 
 
+def preferred(candidates: Sequence[Candidate]) -> Sequence[Candidate]:
+    """Without Wiktionary's, if a WordNet beside it has the word."""
+    return [c for c in candidates if not c.sense.fallback] or candidates
+
+
 def _senses(dictionary: Dictionary, key: str, pos: str) -> list[Sense]:
     return [sense for sense in dictionary.senses(key) if not pos or sense.pos in (pos, "")]
 
@@ -121,8 +126,8 @@ def phrases_in(sentence: str, dictionary: Dictionary, language: str) -> list[Phr
                 if following := dictionary.phrases_after(lemma):
                     found += _unbroken(at, pos, following, words, readings)
                     if language == "en" and pos in ("verb", ""):
-                        found += _split(at, following, words, dictionary)
-    return list(dict.fromkeys(found))
+                        found += _split(at, following, words)
+    return [p for p in dict.fromkeys(found) if senses_of_phrase(p.key, p.pos, dictionary)]
 
 
 def _unbroken(
@@ -144,14 +149,10 @@ def _unbroken(
 
 
 def _split(
-    at: int,
-    following: dict[str, list[list[str]]],
-    words: list[regex.Match[str]],
-    dictionary: Dictionary,
+    at: int, following: dict[str, list[list[str]]], words: list[regex.Match[str]]
 ) -> Iterator[Phrase]:
     """As in `picked the pen up`."""
     for word in words[at + 2 : at + _REACH]:
         if (particle := word[0].lower()) in _PARTICLES:
             for key in (" ".join(own) for own in following.get(particle, ()) if len(own) == 2):
-                if senses_of_phrase(key, "verb", dictionary):
-                    yield Phrase(key, "verb", (words[at].span(), word.span()), split=True)
+                yield Phrase(key, "verb", (words[at].span(), word.span()), split=True)

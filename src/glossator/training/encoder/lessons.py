@@ -12,7 +12,7 @@ import conllu
 
 from glossator.corpus.tagged import is_unified, read_tagged
 from glossator.dictionary.index import Dictionary
-from glossator.dictionary.lookup import Phrase, phrases_in, senses_of_phrase, senses_of_word
+from glossator.dictionary.lookup import Phrase, phrases_in, preferred, senses_of_phrase, senses_of_word
 from glossator.dictionary.types import Candidate, Reading
 from glossator.encoders.encoder import Span
 from glossator.errors import GlossatorError
@@ -51,7 +51,7 @@ class Lesson:
 
 def _question(span: Span, keys: Sequence[str], *menus: Sequence[Candidate]) -> list[Question]:
     """With the first menu that holds the answer."""
-    for candidates in filter(None, menus):
+    for candidates in filter(None, map(preferred, menus)):
         if any(right := [c.sense.id in keys for c in candidates]) or NO_SENSE in keys:
             return [Question(span, candidates, right)]
     return []
@@ -87,7 +87,9 @@ def _line_of_tokens(tokens: conllu.TokenList, dictionary: Dictionary | None, lan
     phrases = phrases_in(line.text, dictionary, language) if "phrases" in tokens.metadata else []
     for phrase in phrases:
         marks = {notes[span].get("Phrase") if span in notes else UNKNOWN for span in phrase.words}
-        if UNKNOWN not in marks:
+        senses = senses_of_phrase(phrase.key, phrase.pos, dictionary)
+        is_covered = tokens.metadata["phrases"] == "all" or not preferred(senses)[0].sense.fallback
+        if is_covered and UNKNOWN not in marks:
             line.phrases[phrase] = len(marks) == 1 and None not in marks
     for span, note in notes.items():
         if not (keys := (note.get("Sense") or "").split()):
