@@ -1,9 +1,24 @@
 """What kind of word each is: one of the four open classes, a name, or grammar."""
 
+from collections import OrderedDict
+from collections.abc import Sequence
+
+import numpy as np
+import regex
+
+from glossator.encoders.encoder import KINDS, LINK, Marked, Signs
+from glossator.reading.weights import Weights, logistic, logit
+from glossator.text.function_words import function_words
 from glossator.text.labels import OPEN_CLASSES, is_part_of_speech, part_of_speech
 
 NAME, GRAMMAR = "name", "grammar"
+AT_NAME, AT_GRAMMAR = KINDS.index(NAME), KINDS.index(GRAMMAR)
+ANY_CLASS = np.array([kind in OPEN_CLASSES for kind in KINDS], np.float32) / len(OPEN_CLASSES)
 _KIND_OF_TAG = {"PROPN": NAME, "NNP": NAME, "NNPS": NAME, "AUX": GRAMMAR, "MD": GRAMMAR}
+_CAPITALISED = regex.compile(r"\b\p{Lu}\p{Ll}++")
+_INSIDE_A_SENTENCE = regex.compile(r"(?<=[\p{L},] )\p{Lu}\p{Ll}++")
+_IN_LOWER_CASE = regex.compile(r"\b\p{Ll}{3}")
+_NAMES_KEPT = 500
 
 
 def kind_of_tag(tag: str, lemma: str = "") -> str:
@@ -14,3 +29,59 @@ def kind_of_tag(tag: str, lemma: str = "") -> str:
         # Tag sets differ on whether the copula is a verb, and no reader wants it glossed.
         return GRAMMAR if (pos, lemma) == ("verb", "be") else pos
     return GRAMMAR if is_part_of_speech(pos) else ""
+
+
+def surely(kind: str) -> np.ndarray:
+    return np.array([own == kind for own in KINDS], np.float32)
+
+
+def likeliest(chances: np.ndarray) -> str:
+    """The open classes stand together against names and grammar."""
+    *classes, name, grammar = chances.tolist()
+    if max(name, grammar) > sum(classes):
+        return NAME if name > grammar else GRAMMAR
+    return KINDS[classes.index(max(classes))]
+
+
+def name_evidence(chances: np.ndarray, seen: bool) -> dict[str, float]:
+    return {"name": 1.0, "name.odds": logit(float(chances[AT_NAME])), "name.seen": seen}
+
+
+def as_seen_before(chances: np.ndarray, weights: Weights) -> np.ndarray:
+    """For a word that had a capital earlier in its document, where its place did not need one."""
+    name, others = logistic(weights.total(name_evidence(chances, True))), chances + 1e-9
+    others[AT_NAME] = 0
+    return name * surely(NAME) + (1 - name) * others / others.sum()
+
+
+class EarlierNames:
+    """The words of one document that have had a capital inside a sentence."""
+
+    def __init__(self) -> None:
+        self._words: OrderedDict[str, None] = OrderedDict()
+
+    def in_next(self, sentence: str) -> tuple[str, ...]:
+        """Those that this sentence repeats. Its own are then remembered, unless it is a heading."""
+        found = tuple(word for word in _CAPITALISED.findall(sentence) if word in self._words)
+        for word in _INSIDE_A_SENTENCE.findall(sentence) if _IN_LOWER_CASE.search(sentence) else ():
+            self._words[word] = None
+            self._words.move_to_end(word)
+            if len(self._words) > _NAMES_KEPT:
+                self._words.popitem(last=False)
+        return found
+
+
+def plain_signs(sentences: Sequence[Marked], language: str) -> Signs:
+    """For a language that no trained model reads. Any phrase that is listed is taken as meant."""
+    kinds = []
+    for text, spans in sentences:
+        # Capitals say nothing in a heading, or in a language that gives one to every noun.
+        telling = language not in ("de", "lb") and _IN_LOWER_CASE.search(text)
+        for start, end in spans:
+            if text[start:end].lower() in function_words(language):
+                kinds.append(surely(GRAMMAR))
+            else:
+                is_name = telling and _INSIDE_A_SENTENCE.match(text, start)
+                kinds.append(surely(NAME) if is_name else ANY_CLASS)
+    links = np.ones((len(kinds), LINK), np.float32)
+    return Signs(None, np.log(np.reshape(kinds, (-1, len(KINDS))) + 1e-9), links, links)

@@ -1,0 +1,121 @@
+"""One sentence on its way through the reader: its words, and the phrases that they could make."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from glossator.dictionary.index import Dictionary
+from glossator.dictionary.lookup import Phrase, phrases_in, senses_of_word
+from glossator.encoders.encoder import Signs, Span
+from glossator.reading import kinds
+from glossator.reading.weights import Weights
+from glossator.text.function_words import function_words
+from glossator.text.keys import key_of
+from glossator.text.target import Use
+from glossator.text.words import Tag, as_read, word_spans
+
+_HYPHENS = frozenset("-‐‑")
+
+
+@dataclass(frozen=True)
+class Line:
+    """A sentence to read, with what is already known of it.
+
+    `names` had a capital earlier in its document. With a `focus`, only that span is asked about.
+    """
+
+    text: str
+    tags: tuple[Tag, ...] = ()
+    names: tuple[str, ...] = ()
+    focus: Span | None = None
+
+    @classmethod
+    def of_use(cls, whole: Use, pos: str = "") -> "Line":
+        """Its own sentence. The text before that may show which words are names."""
+        use, earlier = whole.own_sentence(), kinds.EarlierNames()
+        earlier.in_next(whole.before[: len(whole.before) - len(use.before)])
+        # A word that is named as it is written there need not be its lemma.
+        lemma = use.lemma if use.lemma and key_of(use.lemma) != key_of(use.target) else ""
+        tags = (Tag(*use.span, lemma, pos),) * bool(lemma or pos)
+        return cls(use.sentence, tags, earlier.in_next(use.sentence), use.span)
+
+
+class Sentence:
+    """`spans` are all that the encoder must read. `hear` takes what it says of them."""
+
+    def __init__(self, line: Line, dictionary: Dictionary | None, language: str) -> None:
+        self.line, self.language = line, language
+        self.text = as_read(line.text, language)
+        self.words = word_spans(line.text, language)
+        self.tags = {(tag.start, tag.end): tag for tag in line.tags}
+        self.phrases: list[Phrase] = []
+        self.hyphenated: list[Phrase] = []
+        if dictionary:
+            words = set(self.words)
+            listed = phrases_in(self.text, dictionary, language)
+            self.phrases = [phrase for phrase in listed if not words.isdisjoint(phrase.words)]
+            self.hyphenated = [
+                Phrase("", "", run)
+                for run in self._hyphenated()
+                if senses_of_word(self.text[run[0][0] : run[-1][1]], False, dictionary, language)
+            ]
+        spans = [*self.words, *filter(None, [line.focus])]
+        for phrase in (*self.phrases, *self.hyphenated):
+            spans += [phrase.span, *phrase.words]
+        self.spans = list(dict.fromkeys(spans))
+        self.rows = {span: row for row, span in enumerate(self.spans)}
+
+    def _hyphenated(self) -> list[tuple[Span, ...]]:
+        """`co-operate` is one word, though the dictionary may spell it with no hyphen."""
+        runs: list[tuple[Span, ...]] = []
+        for one, other in pairwise(self.words):
+            if self.text[one[1] : other[0]].rstrip() in _HYPHENS:
+                runs.append((*(runs.pop() if runs and runs[-1][-1] == one else [one]), other))
+        return runs
+
+    def hear(self, vectors: np.ndarray, signs: Signs, weights: Weights) -> None:
+        self.vectors, self.signs, self.chances = vectors, signs, np.exp(signs.kinds)
+        listed = function_words(self.language) if self.language != "en" else ()
+        for row, span in enumerate(self.spans):
+            word, tag = self.text[span[0] : span[1]], self.tags.get(span)
+            if tag and (kind := kinds.kind_of_tag(tag.pos, tag.lemma)):
+                self.chances[row] = kinds.surely(kind)
+            elif word.lower() in listed:  # the model learned its kinds from English alone
+                self.chances[row] = kinds.surely(kinds.GRAMMAR)
+            elif word in self.line.names:
+                self.chances[row] = kinds.as_seen_before(self.chances[row], weights)
+
+    def kind(self, word: Span) -> str:
+        return kinds.likeliest(self.chances[self.rows[word]])
+
+    def chances_of(self, words: Sequence[Span]) -> np.ndarray:
+        """Several words are a name as far as each of them is, and may else be of any class."""
+        if len(words) == 1:
+            return self.chances[self.rows[words[0]]]
+        own = self.chances[[self.rows[word] for word in words]]
+        name = own[:, kinds.AT_NAME].sum() / max(len(own) - own[:, kinds.AT_GRAMMAR].sum(), 1)
+        return name * kinds.surely(kinds.NAME) + (1 - name) * kinds.ANY_CLASS
+
+    def link(self, phrase: Phrase) -> float:
+        """The model's log-odds that these words make a phrase."""
+        first, last = self.rows[phrase.words[0]], self.rows[phrase.words[-1]]
+        return float(self.signs.firsts[first] @ self.signs.lasts[last])
+
+    def in_longer_name(self, word: Span) -> bool:
+        """As `Cook` is in `Sarah Cook` and `Mr. Cook`."""
+        at = self.rows[word]
+        return any(
+            self.text[one[1] : other[0]].strip() in ("", ".")
+            and self.kind(one) == self.kind(other) == kinds.NAME
+            for one, other in pairwise(self.words[max(at - 1, 0) : at + 2])
+        )
+
+    def extent(self, phrase: Phrase) -> Span:
+        """`picked it up` is shown whole, but `picked the pen up` leaves `pen` its own sense."""
+        first, last = phrase.words[0], phrase.words[-1]
+        between = self.words[self.rows[first] + 1 : self.rows[last]]
+        if phrase.split and any(self.kind(word) != kinds.GRAMMAR for word in between):
+            return first
+        return first[0], last[1]

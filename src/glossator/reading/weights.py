@@ -1,0 +1,70 @@
+"""How much each piece of evidence counts in each of the reader's decisions."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+# Calibration starts from these and is drawn back to them. An uncalibrated encoder uses them.
+SENSES = {
+    "dictionary.fit": 8.0,
+    "dictionary.kind": 0.5,  # the log-chance that the word is of a kind which has this sense
+    "dictionary.share": 0.5,  # the logarithm of its weight in its dictionary
+    "dictionary.special": 1.0,  # from a glossary beside a larger dictionary
+    "dictionary.place": 0.3,
+    "dictionary.inflected": 0.0,  # the target is another form of its word
+    "dictionary.name": -3.0,  # a name, for a common word in lower case
+}
+WRITTEN = {
+    "generated": -1.0,
+    "generated.fit": 3.0,  # less the mean of the candidates'
+    "generated.mean": 0.0,
+    "generated.probability": 0.3,
+    "generated.strange": 0.0,  # its word is rare
+    "generated.fluency": 1.0,  # the mean log-probability of a piece
+}
+NONE = {
+    "none": -1.5,
+    "none.margin": -0.5,
+    "none.best": -0.3,
+    "none.size": 0.0,
+    "none.kind": 0.0,  # the log-chance that the word is of a kind which has any of the senses
+    "none.bare": 0.0,  # the best sense is a gloss alone, as in most glossaries
+    "none.name": 0.0,
+}
+PHRASES = {
+    "phrase": 0.0,
+    "phrase.link": 1.0,
+    "phrase.margin": 0.0,
+    "phrase.verb": 0.3,  # of a verb phrase: the log-chance that its first word is a verb
+    "phrase.split": 0.0,
+    "phrase.long": 0.0,  # more than two words
+    "phrase.fallback": 0.0,
+    "phrase.term": 6.0,  # a glossary lists a phrase because its texts use it
+}
+FALLBACK = {
+    "fallback": -3.0,
+    "fallback.none": 0.5,  # the log-odds that none of WordNet's senses is meant
+    "fallback.lead": 1.0,  # how much better Wiktionary's senses fit
+}
+NAMES = {"name": 0.0, "name.odds": 1.0, "name.seen": 3.0}
+
+# These are fitted for an encoder, and have no usual value.
+USUAL_FIT = "usual.fit"  # the median of a use's best fit
+NONSENSE_BELOW = "nonsense.below"  # the score of CAMF's gloss for a rare word
+
+
+class Weights(dict[str, float]):
+    def __init__(self, fitted: Mapping[str, float]) -> None:
+        super().__init__(SENSES | WRITTEN | NONE | PHRASES | FALLBACK | NAMES | dict(fitted))
+
+    def total(self, evidence: Mapping[str, Any]) -> Any:
+        """A number, or an array if the evidence is."""
+        return sum([self[name] * value for name, value in evidence.items()])
+
+
+def logistic(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
+
+
+def logit(chance: float) -> float:
+    return math.log((chance + 1e-6) / (1 - chance + 1e-6))
