@@ -1,31 +1,23 @@
 """From uses to answers: a dictionary's senses or written glosses, with hints and reasons."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import NamedTuple
 
 from glossator.camf.sources import Query
 from glossator.corpus.questions import Question
-from glossator.dictionary.index import Dictionary
 from glossator.dictionary.lookup import candidates_for
-from glossator.dictionary.types import Candidate
 from glossator.encoders.pieces import WINDOW
-from glossator.encoders.transformer import TransformerEncoder
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.reading.because import Reasons
-from glossator.reading.choosing import (
-    UNSURE_BELOW,
-    Choice,
-    Gloss,
-    choose,
-    choose_each,
-    pooled,
-    worth_showing,
-)
-from glossator.reading.models import Models
+from glossator.reading.choosing import UNSURE_BELOW, Gloss, worth_showing
+from glossator.reading.kinds import NAME
+from glossator.reading.reader import Reader
 from glossator.reading.search import Search
+from glossator.reading.sentence import Line
 from glossator.reading.similar import Hinter, Hints, Similar
+from glossator.reading.unit import Unit, pooled
 from glossator.text.keys import key_of
 from glossator.text.lemmas import english_readings, guessed_lemmas
 from glossator.text.target import Use
@@ -40,8 +32,10 @@ _USES_AT_ONCE, _USES_FOR_WRITING = 256, 5
 class Definition:
     """`word` stands at `start` in `sentence`. `known` says whether the model has its vector.
 
-    `unfit` says that it fits none of the dictionary's senses. `similar`, `parts` and `spelling`
-    are for a word that the dictionary lacks. `uses` counts the sentences that were pooled.
+    `kind` is a part of speech, `name` or `grammar`. `unit` is the span of the word, or of the
+    phrase that it was read in. `none` is the chance that no listed sense is meant, and `unfit`
+    says that it beat the senses. `similar`, `parts` and `spelling` are for a word that the
+    dictionary lacks. `uses` counts the sentences that were pooled.
     """
 
     word: str
@@ -57,48 +51,46 @@ class Definition:
     parts: list[str]
     spelling: str | None
     uses: int
+    kind: str
+    none: float
+    unit: tuple[int, int]
+
+
+class _Asked(NamedTuple):
+    """`whole` is the first use as it was given. `unit` pools the readings of all the uses."""
+
+    whole: Use
+    pos: str
+    unit: Unit
+    units: list[Unit]
 
 
 class Answerer:
-    def __init__(self, models: Models, dictionary: Dictionary | None) -> None:
-        self.models, self.dictionary = models, dictionary
-        self._reasons, self._hinter = (
-            Reasons(models.encoder, models.language),
-            Hinter(Search(models, dictionary)),
-        )
+    def __init__(self, reader: Reader) -> None:
+        self.reader, self.models, self.dictionary = reader, reader.models, reader.dictionary
+        self._reasons = Reasons(self.models.encoder, self.models.language)
+        self._hinter = Hinter(Search(self.models, self.dictionary))
 
-    def _listed(self, use: Use) -> list[Candidate]:
-        dictionary = self.dictionary
-        return candidates_for(use, dictionary, self.models.language) if dictionary else []
+    def _is_listed(self, use: Use) -> bool:
+        return bool(self.dictionary and candidates_for(use, self.dictionary, self.models.language))
 
-    def _queries(self, uses: Sequence[Use], pos: str) -> list[Query]:
-        word = self.models.static.vectors.headword(uses[0])
-        return [Query(word, pos, replace(use, lemma=word)) for use in uses[:_USES_FOR_WRITING]]
+    def _queries(self, asked: _Asked) -> list[Query]:
+        uses = [unit.use for unit in asked.units[:_USES_FOR_WRITING]]
+        word = self.models.static.vectors.headword(replace(uses[0], lemma=asked.whole.lemma))
+        return [Query(word, asked.pos, replace(use, lemma=word)) for use in uses]
 
     def pooled(self, given: list[Use], pos: str, top: int | None) -> Definition:
         if not given:
             raise GlossatorError("There is no sentence to define the word from.")
-        models = self.models
-        models.check_language_of(use.sentence for use in given)
+        self.models.check_language_of(use.sentence for use in given)
         given = list(dict.fromkeys(given))
-        given = given[:: -(-len(given) // POOLED)]
-        uses = [_as_read(use) for use in given]
+        uses = given = given[:: -(-len(given) // POOLED)]
         if len({key_of(use.target) for use in uses}) > 1:
             word = self._common_lemma(uses)
-            uses = [use if self._listed(use) else replace(use, lemma=word) for use in uses]
-        # The senses that most of its forms allow.
-        found_in = [self._listed(use) for use in uses]
-        counts = Counter(c.sense for own in found_in for c in own)
-        listed = {c.sense: c for own in reversed(found_in) for c in own}
-        if most := max(counts.values(), default=0):
-            candidates = _of_class([listed[s] for s in counts if counts[s] == most], pos)
-        else:
-            candidates = next(models.write([self._queries(uses, pos)], strict=True))
-        choices = choose_each(models.encoder, uses, candidates)
-        choice = pooled(choices) if choices else None
-        reasons = next(self._reasons.of(choices[:1]), [])
-        found = self._definition(given[0], uses, pos, top, choice, reasons, not counts)
-        return next(self._attended([found], uses[:1]))
+            uses = [use if self._is_listed(use) else replace(use, lemma=word) for use in uses]
+        units = self.reader.read_uses(uses, pos)
+        (unit,) = self.reader.weighed([pooled(units)]) if len(units) > 1 else units
+        return next(self._answers([_Asked(uses[0], pos, unit, units)], top, True, strict=True))
 
     def _common_lemma(self, uses: Sequence[Use]) -> str:
         language = self.models.language
@@ -114,76 +106,71 @@ class Answerer:
     def each(
         self, questions: Iterable[Question], top: int | None, because: bool
     ) -> Iterator[Definition]:
-        """Glosses are written only for a word that the dictionary lacks."""
-        models, waiting = self.models, iter(questions)
+        waiting = iter(questions)
         while batch := list(islice(waiting, _USES_AT_ONCE)):
-            asked = [(use := _as_read(whole), pos, self._listed(use)) for whole, pos in batch]
-            written = models.write([self._queries([u], pos) for u, pos, own in asked if not own])
-            candidates = [_of_class(own, pos) if own else next(written) for _, pos, own in asked]
-            choices = list(choose(models.encoder, [use for use, *_ in asked], candidates))
-            reasons = self._reasons.of(list(filter(None, choices)))
-            found = []
-            for (whole, _), (use, pos, own), choice in zip(batch, asked, choices, strict=True):
-                words = next(reasons) if choice and because else []
-                found.append(self._definition(whole, [use], pos, top, choice, words, not own))
-            yield from self._attended(found, [use for use, *_ in asked])
+            found = self.reader.read([Line.of_use(*question) for question in batch])
+            asked = [_Asked(*pair, own[0], own) for pair, own in zip(batch, found, strict=True)]
+            yield from self._answers(asked, top, because)
 
-    def _attended(self, found: list[Definition], uses: list[Use]) -> Iterator[Definition]:
-        """With Tiny Attention's weights, placed in the whole of the user's text."""
-        named = [replace(use, lemma=own.lemma) for use, own in zip(uses, found, strict=True)]
-        attention = attended_words(named, self.models.static.vectors, self.models.attention)
-        for own, use, words in zip(found, uses, attention, strict=True):
+    def _is_lacking(self, asked: _Asked) -> bool:
+        """A word that is listed, though not as this part of speech, is not."""
+        return not (asked.unit.listed or (asked.pos and self._is_listed(asked.whole)))
+
+    def _answers(
+        self, batch: list[_Asked], top: int | None, because: bool, strict: bool = False
+    ) -> Iterator[Definition]:
+        """Glosses are written only for a word that the dictionary lacks."""
+        models, reader = self.models, self.reader
+        lacking = [asked for asked in batch if self._is_lacking(asked)]
+        written = models.write([self._queries(asked) for asked in lacking], strict)
+        offered = {id(a): (a.unit, own) for a, own in zip(lacking, written, strict=True) if own}
+        fresh = dict(zip(offered, reader.choices(list(offered.values())), strict=True))
+        choices = [asked.unit.choice or fresh.get(id(asked)) for asked in batch]
+        # The reasons of a pooled answer are those of its first use.
+        firsts = zip(batch, choices, strict=True) if because else ()
+        reasons = self._reasons.of([replace(c, vector=a.units[0].vector) for a, c in firsts if c])
+        found = []
+        for asked, choice in zip(batch, choices, strict=True):
+            glosses = choice.glosses(next(reasons) if because else ()) if choice else []
+            found.append(self._definition(asked, worth_showing(glosses, top)))
+        named = [
+            replace(asked.whole.own_sentence(), lemma=own.lemma)
+            for asked, own in zip(batch, found, strict=True)
+        ]
+        attention = attended_words(named, models.static.vectors, models.attention)
+        for own, use, words in zip(found, named, attention, strict=True):
             shift = own.start - len(use.before)
             placed = [replace(w, start=w.start + shift, end=w.end + shift) for w in words]
             yield replace(own, attention=placed)
 
-    def _definition(
-        self,
-        whole: Use,
-        uses: list[Use],
-        pos: str,
-        top: int | None,
-        choice: Choice | None,
-        reasons: list[list[str]],
-        lacking: bool,
-    ) -> Definition:
-        models, vectors = self.models, self.models.static.vectors
-        glosses = worth_showing(choice.glosses(reasons), top) if choice else []
-        use = replace(uses[0], lemma=glosses[0].lemma if glosses else vectors.headword(uses[0]))
-        hints = self._hinter.hints([use, *uses[1:]], pos) if lacking else Hints([], [], None)
-        unfit, encoder = bool(choice and choice.unfit), models.encoder
-        if (
-            len(use.sentence) > WINDOW
-            and isinstance(encoder, TransformerEncoder)
-            and encoder.is_cut(use)
-        ):
-            warn(f"'{use.target[:40]}' is read with only the nearest {WINDOW} word pieces.")
-        if hints.spelling and not models.named_writer:
-            glosses = []  # CAMF's gloss of a slip is nonsense
-        if unfit and models.named_writer:
-            written = next(models.write([self._queries(uses, pos)]))
-            fresh = choose_each(encoder, uses, written)
-            glosses += pooled(fresh).glosses()[:1] if fresh else []
+    def _definition(self, asked: _Asked, glosses: list[Gloss]) -> Definition:
+        models, (whole, pos, unit, units) = self.models, asked
+        own, hints = whole.own_sentence(), Hints([], [], None)
+        lemma = glosses[0].lemma if glosses else models.static.vectors.headword(own)
+        if self._is_lacking(asked):
+            uses = [replace(unit.use, lemma=lemma), *(other.use for other in units[1:])]
+            hints = self._hinter.hints(uses, pos)
+            if (hints.spelling or unit.kind == NAME) and not models.named_writer:
+                glosses = []  # CAMF's gloss of a slip or a name is nonsense
+        if len(own.sentence) > WINDOW and models.encoder.is_cut(own.sentence):
+            warn(f"'{own.target[:40]}' is read with only the nearest {WINDOW} word pieces.")
+        unfit = bool(unit.choice) and unit.unfit
+        if unfit and models.named_writer and (written := next(models.write([self._queries(asked)]))):
+            glosses += self.reader.choices([(unit, written)])[0].glosses()[:1]
+        shift = len(whole.before) - len(own.before)
         return Definition(
-            word=use.target,
-            lemma=use.lemma or "",
+            word=whole.target,
+            lemma=lemma,
             sentence=whole.sentence,
             start=len(whole.before),
-            known=models.knows(use.lemma or ""),
+            known=models.knows(lemma),
             unsure=unfit or not glosses or glosses[0].score < UNSURE_BELOW,
             attention=[],
             glosses=glosses,
             unfit=unfit,
-            uses=len(uses),
+            uses=len(units),
+            kind=unit.kind,
+            none=round(unit.none, 4),
+            unit=(unit.span[0] + shift, unit.span[1] + shift),
             **vars(hints),
         )
-
-
-def _of_class(candidates: list[Candidate], pos: str) -> list[Candidate]:
-    return [c for c in candidates if not pos or c.sense.pos in (pos, "")]
-
-
-def _as_read(use: Use) -> Use:
-    """In its own sentence. A word named as it is written there need not be its lemma."""
-    named_as_written = use.lemma and key_of(use.lemma) == key_of(use.target)
-    return replace(use.own_sentence(), lemma=None if named_as_written else use.lemma)

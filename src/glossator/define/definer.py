@@ -8,6 +8,7 @@ from typing import Literal, cast
 from glossator.corpus.concordance import Concordance, check_headword
 from glossator.corpus.questions import Failure, Question, read_questions
 from glossator.define.answering import POOLED, Answerer, Definition
+from glossator.define.comparing import Comparison, compared
 from glossator.dictionary.headings import Columns
 from glossator.dictionary.sources import DictionaryLike
 from glossator.dictionary.types import Reading
@@ -15,6 +16,7 @@ from glossator.errors import GlossatorError
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
 from glossator.reading.models import Models
+from glossator.reading.reader import Reader
 from glossator.text.labels import USUAL_CLASSES, part_of_speech
 from glossator.text.target import Sentence, parse_use, use_of, uses_of
 from glossator.vectors.attending import head_cosines
@@ -22,19 +24,6 @@ from glossator.vectors.exchange import VectorsLike
 from glossator.writing.writer import Wording
 
 MOST_TOP = 100
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """`similarity` is the cosine of Tiny Attention's vectors, and `heads` has each head's."""
-
-    verdict: Literal["same", "different", "unknown"]
-    unsure: bool
-    same_gloss: bool
-    similarity: float
-    heads: dict[str, float]
-    first: Definition
-    second: Definition
 
 
 class Definer:
@@ -58,7 +47,7 @@ class Definer:
             model = Models(model, vectors, encoder, language, writer)
         how = Reading(encoding, columns or {}, progress=progress)
         self.models, self.dictionary = model, model.dictionary(dictionary, how)
-        self._answers = Answerer(model, self.dictionary)
+        self._answers = Answerer(Reader(model, self.dictionary))
 
     def define(
         self,
@@ -170,24 +159,10 @@ class Definer:
         return rows
 
     def compare(self, first: Sentence, second: Sentence, *, top: int | None = None) -> Comparison:
-        """Two uses, most usefully of one word: whether their senses are the same, and which."""
+        """Two uses, most usefully of one word: whether they mean the same, and what."""
         one, other = self.define_all([first, second], top=top)
-        static, same = self.models.static, False
-        if both := bool(one.glosses and other.glosses):
-            ours, theirs = one.glosses[0], other.glosses[0]
-            same = ours.text == theirs.text or (
-                ours.origin == theirs.origin == "generated"
-                and Wording(ours.text, static).agrees(Wording(theirs.text, static))
-            )
-        uses = [use.own_sentence() for use in uses_of([first, second], self.models.language)]
-        return Comparison(
-            "same" if same else "different" if both else "unknown",
-            one.unsure or other.unsure,
-            same,
-            *head_cosines(uses, static.vectors, static.method),
-            one,
-            other,
-        )
+        uses = uses_of([first, second], self.models.language)
+        return compared(one, other, uses, self._answers.reader)
 
     def _checked(self, pos: str | None, top: int | None) -> str:
         if top is not None and not 1 <= top <= MOST_TOP:

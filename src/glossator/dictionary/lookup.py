@@ -14,6 +14,7 @@ from glossator.text.target import PHRASE_GAP, Use
 
 Span = tuple[int, int]
 
+_AGAIN = regex.compile(r"[Rr][Ee][-‐‑]\s*(\w+)")
 _REACH = 40  # words after a verb, so that a line with no punctuation takes linear time
 _PARTICLES = frozenset(
     "up down off out away back apart aside together forward on in over through around round along "
@@ -64,11 +65,19 @@ def senses_of_word(
             if folded(alike, language) == folded(key, language)
             for sense in _senses(dictionary, alike, pos)
         ]
+        # The hyphen says that `re-sign` is not `resign`.
+        if language == "en" and (again := _AGAIN.fullmatch(word)):
+            found = [pair for pair in found if _means_again(again[1], pair[1])]
     candidates: dict[Sense, Candidate] = {}
     for key, sense in found:
         if not only or sense.pos in (only, ""):
             candidates.setdefault(sense, Candidate(sense, inflected=key != own))
     return tuple(candidates.values())
+
+
+def _means_again(stem: str, sense: Sense) -> bool:
+    """Before `e` the hyphen only keeps two vowels apart, as in `re-elect`."""
+    return stem[0] in "eE" or bool(regex.search(r"\b(again|anew|new|back)\b", sense.gloss))
 
 
 @lru_cache(WORDS_KEPT)

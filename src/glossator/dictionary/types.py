@@ -100,8 +100,6 @@ class Candidate:
 
     sense: Sense
     inflected: bool = False
-    wider: bool = False
-    """It is a phrase that takes in words outside the target."""
     fluency: float = 0.0
     """Of a written gloss: the mean log-probability of its pieces."""
     strange: bool = False

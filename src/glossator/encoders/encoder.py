@@ -14,6 +14,8 @@ Marked = tuple[str, Sequence[Span]]
 """A sentence, and the spans to read in it."""
 KINDS = "noun", "verb", "adjective", "adverb", "name", "grammar"
 LINK = 32
+BAR_SCALE = 20.0
+"""Turns the distance between a fit and the bar into log-odds."""
 SIGNS = 1 + len(KINDS) + 2 * LINK
 HIDDEN = "\ufffc"
 """Stands in a use's text for a word that the encoder must not see."""
@@ -60,5 +62,11 @@ class Encoder(Protocol):
         """A row for each span. There are no signs from a model that was not trained for them."""
 
     def uses(self, uses: Sequence[Use]) -> np.ndarray: ...
+
+    def meanings(self, vectors: np.ndarray) -> np.ndarray:
+        """From uses' vectors to unit rows, whose product says how alike their meanings are."""
+
+    def is_cut(self, sentence: str) -> bool:
+        """Whether it is too long to be read at once."""
 
     def senses(self, senses: Sequence[Sense]) -> np.ndarray: ...

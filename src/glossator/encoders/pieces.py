@@ -11,6 +11,7 @@ from tokenizers import Tokenizer, normalizers
 from glossator.dictionary.types import Sense
 from glossator.encoders.encoder import HIDDEN, Span
 from glossator.errors import GlossatorError
+from glossator.text.tokens import SOFT_HYPHEN
 
 WINDOW = 254
 """The most pieces of a sentence that are read at once."""
@@ -49,8 +50,10 @@ def texts_of(sense: Sense) -> tuple[str, str, str]:
 class Pieces:
     def __init__(self, path: Path) -> None:
         self.tokenizer = tokenizer = Tokenizer.from_file(str(path))
-        if not isinstance(tokenizer.normalizer, normalizers.Sequence):  # for ligatures, as in ﬁeld
-            tokenizer.normalizer = normalizers.Sequence([normalizers.NFKC(), tokenizer.normalizer])
+        if not isinstance(tokenizer.normalizer, normalizers.Sequence):
+            # For words that were mended with soft hyphens, and for ligatures, as in ﬁeld.
+            mending = [normalizers.Replace(SOFT_HYPHEN, ""), normalizers.NFKC()]
+            tokenizer.normalizer = normalizers.Sequence([*mending, tokenizer.normalizer])
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # "[SEP]" in a sentence is text

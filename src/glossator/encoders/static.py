@@ -15,6 +15,7 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from glossator.dictionary.types import Sense
+from glossator.encoders.encoder import Marked
 from glossator.errors import GlossatorError
 from glossator.files import store
 from glossator.text.labels import part_of_speech
@@ -65,10 +66,19 @@ class StaticEncoder:
     def untrained(cls, vectors: Vectors, classes: Sequence[str] = ()) -> "StaticEncoder":
         return cls(vectors, method_named("heads", vectors), list(classes) or [""])
 
+    def read(self, sentences: Sequence[Marked]) -> tuple[np.ndarray, None]:
+        return self.uses([Use.near(text, *own) for text, spans in sentences for own in spans]), None
+
     def uses(self, uses: Sequence[Use]) -> np.ndarray:
         contexts, odds = self.read_contexts(uses)
         words = self.bags([f"{use.before} {use.after}" for use in uses])
         return np.hstack([contexts, _SHARED_WORDS * words, _GRAMMAR * np.log(odds + 1e-3)])
+
+    def meanings(self, vectors: np.ndarray) -> np.ndarray:
+        return unit(vectors[..., : -len(self.classes)])
+
+    def is_cut(self, sentence: str) -> bool:
+        return False
 
     def senses(self, senses: Sequence[Sense]) -> np.ndarray:
         read = self.read_glosses([sense.gloss for sense in senses])

@@ -34,7 +34,7 @@ class Details(msgspec.Struct):
     heads: int
     weights: dict[str, float]
     signs: bool = False
-    """Encoders of format 1 give none."""
+    """Whether it was trained to give them. No encoder of format 1 was."""
 
 
 def _batches(windows: Iterable[Window]) -> Iterator[list[Window]]:
@@ -53,7 +53,6 @@ class TransformerEncoder:
         manifest = store.read_manifest(folder, KIND)
         self.details = store.details_of(manifest, folder, Details)
         self.weights, self.language = self.details.weights, self.details.language
-        self.has_signs = self.details.signs
         self._folder, self._pieces = folder, Pieces(folder / TOKENIZER)
         self.digest = store.digest_of(manifest.files)
         self._known = Memo(cache_folder() / f"{self.digest[:16]}-senses.sqlite")
@@ -88,7 +87,7 @@ class TransformerEncoder:
             pooling = (inside / inside.sum(2, keepdims=True)).astype(np.float32)
             arrays = {"pieces": pieces, "cases": cases, "places": places, "pooling": pooling}
             outputs = session.run(None, {name: arrays[name] for name in inputs})
-            for table, output in zip(tables, outputs, strict=True):
+            for table, output in zip(tables, outputs, strict=False):
                 for own, wanted in zip(output, rows, strict=True):
                     table[wanted] = own[: len(wanted)]
 
@@ -98,7 +97,7 @@ class TransformerEncoder:
 
     def read(self, sentences: Sequence[Marked]) -> tuple[np.ndarray, Signs | None]:
         targets = [own for marked in sentences for own in self._pieces.of_sentence(*marked)]
-        widths = [2 * self.details.width, *[SIGNS] * self.has_signs]
+        widths = [2 * self.details.width, *[SIGNS] * self.details.signs]
         vectors, *signs = self._run("uses", targets, *widths)
         return vectors, Signs.of(signs[0]) if signs else None
 
@@ -106,8 +105,12 @@ class TransformerEncoder:
         by_sentence = groupby(uses, lambda use: use.sentence)
         return self.read([(text, [use.span for use in own]) for text, own in by_sentence])[0]
 
+    def meanings(self, vectors: np.ndarray) -> np.ndarray:
+        """The second half is the sentence's topic."""
+        own = vectors[..., : self.details.width]
+        return own / np.linalg.norm(own, axis=-1, keepdims=True)
+
     def is_cut(self, sentence: str) -> bool:
-        """Whether its words are read with only the nearest WINDOW pieces."""
         (target,) = self._pieces.of_sentence(sentence, [(0, 1)])
         return _length(target.window) == WINDOW + 2
 

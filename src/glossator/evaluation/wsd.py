@@ -16,7 +16,9 @@ from glossator.evaluation.metrics.intervals import interval, paired_p_value
 from glossator.files import writing
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
-from glossator.reading.choosing import choose
+from glossator.reading.reader import Reader
+from glossator.reading.sentence import Line
+from glossator.text.words import Tag
 from glossator.reading.models import Models
 from glossator.vectors.exchange import VectorsLike
 
@@ -64,6 +66,12 @@ def _part(ours: np.ndarray, first: np.ndarray) -> WsdPart:
     return WsdPart(len(ours), _f1(ours), interval(lambda n: _f1(ours[n]), len(ours)), _f1(first))
 
 
+def _line(instance: Tagged, find_lemma: bool) -> Line:
+    use = instance.use
+    tags = () if find_lemma else (Tag(*use.span, use.lemma or "", instance.pos),)
+    return Line(use.sentence, tags, focus=use.span)
+
+
 def evaluate_wsd(
     data: PathLike,
     *,
@@ -108,14 +116,13 @@ def evaluate_wsd(
             "Give the --dictionary that it was tagged with."
         )
     answers: dict[str, str | None] = {}
+    reader = Reader(models, listed)
     for start in range(0, len(tagged), _AT_ONCE):
         progress("Choosing senses", start, len(tagged))
-        some, candidates = tagged[start : start + _AT_ONCE], given[start : start + _AT_ONCE]
-        uses = [replace(instance.use, lemma=None) for instance in some]
-        if find_lemmas:
-            candidates = [candidates_for(use, listed, models.language) for use in uses]
-        for instance, choice in zip(some, choose(models.encoder, uses, candidates), strict=True):
-            answers[instance.id] = choice.glosses()[0].id if choice else None
+        some = tagged[start : start + _AT_ONCE]
+        found = reader.read([_line(instance, find_lemmas) for instance in some])
+        for instance, (unit,) in zip(some, found, strict=True):
+            answers[instance.id] = unit.sense.id if unit.sense else None
     if out is not None:
         with writing.new_file(Path(out), overwrite) as draft:
             draft.write_text(key_lines(answers), encoding="utf-8")

@@ -10,7 +10,8 @@ import numpy as np
 
 from glossator.errors import GlossatorError
 
-FORMAT_VERSION = 1
+_FORMATS = {"encoder": 2}
+"""The format in which each kind of folder is written, where that is not 1."""
 MANIFEST, CURVES = "manifest.json", "curves.json"
 BUNDLED_MODEL, BUNDLED_ENCODER, BUNDLED_GUESSER, BUNDLED_MULTILINGUAL = (
     Path(__file__).parents[1] / "bundled" / name
@@ -61,7 +62,7 @@ def write_manifest(
     }
     found = (metadata.distributions(name=name) for name in ("glossator", "numpy", *libraries))
     versions = {library.name.lower(): library.version for own in found for library in own}
-    manifest = Manifest(kind, FORMAT_VERSION, versions, files, msgspec.to_builtins(details))
+    manifest = Manifest(kind, _FORMATS.get(kind, 1), versions, files, msgspec.to_builtins(details))
     manifest.checksum = manifest.own_checksum()
     write_json(folder / MANIFEST, manifest)
 
@@ -82,7 +83,8 @@ def read_manifest(folder: Path, kind: str, hash_all: bool = False) -> Manifest:
         raise GlossatorError(f"{folder} is not a {kind} folder: it has no {MANIFEST}.")
     try:
         fields = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=dict)
-        if isinstance(fields.get("format"), int) and fields["format"] > FORMAT_VERSION:
+        newest = _FORMATS.get(str(fields.get("kind")), 1)
+        if isinstance(fields.get("format"), int) and fields["format"] > newest:
             raise GlossatorError(f"{folder} was made by a newer glossator. Upgrade to open it.")
         manifest = msgspec.convert(fields, Manifest)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

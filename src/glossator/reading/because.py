@@ -8,7 +8,7 @@ import regex
 
 from glossator.encoders.encoder import HIDDEN, Encoder
 from glossator.reading.choosing import Choice
-from glossator.text.function_words import FUNCTION_WORDS, function_words
+from glossator.text.function_words import function_words
 from glossator.text.target import Use
 from glossator.text.tokens import WORD, normalise
 
@@ -39,8 +39,21 @@ def words_around(use: Use, language: str = "en") -> dict[str, tuple[str, int]]:
     return {
         normalise(word): (word, far)
         for far, word in reversed(near)
-        if word.lower() not in (FUNCTION_WORDS if language == "en" else function_words(language))
+        if word.lower() not in function_words(language)
     }
+
+
+def _suspects(
+    choice: Choice, words: dict[str, tuple[str, int]], alone: dict[str, np.ndarray]
+) -> list[str]:
+    """The words that, read alone, most favour the best sense over its rivals."""
+    if len(words) <= TRIED:
+        return list(words)
+    odds, vectors = choice.log_odds(choice.fits), choice.menu.vectors
+    rivals = np.exp(np.where(np.arange(len(odds)) == odds.argmax(), -np.inf, odds - odds.max()))
+    lead = vectors[odds.argmax()] - rivals @ vectors / rivals.sum()
+    cues = {word: alone[word] @ lead + _NEXT_TO_IT / far for word, (_, far) in words.items()}
+    return sorted(cues, key=lambda word: -cues[word])[:TRIED]
 
 
 class Reasons:
@@ -48,36 +61,24 @@ class Reasons:
         self.encoder, self.language = encoder, language
         self._alone: dict[str, np.ndarray] = {}
 
-    def _suspects(self, choice: Choice, words: dict[str, tuple[str, int]]) -> list[str]:
-        """The words that, read alone, most favour the best sense over its rivals."""
-        if len(words) <= TRIED:
-            return list(words)
-        odds = choice.log_odds(choice.fits)
-        rivals = np.exp(np.where(np.arange(len(odds)) == odds.argmax(), -np.inf, odds - odds.max()))
-        lead = choice.vectors[odds.argmax()] - rivals @ choice.vectors / rivals.sum()
-        cues = {w: self._alone[w] @ lead + _NEXT_TO_IT / far for w, (_, far) in words.items()}
-        return sorted(cues, key=lambda word: -cues[word])[:TRIED]
-
     def of(self, choices: Sequence[Choice]) -> Iterator[list[list[str]]]:
         """For each choice, each candidate's words, strongest first."""
         around = [
             words_around(c.use, self.language) if len(c.candidates) > 1 else {} for c in choices
         ]
-        if len(self._alone) > _MOST_KEPT:
-            self._alone.clear()
-        if new := sorted(
-            {w for own in around if len(own) > TRIED for w in own} - self._alone.keys()
-        ):
-            self._alone |= zip(
-                new, self.encoder.uses([Use(f"{w} ", HIDDEN, "") for w in new]), strict=True
-            )
-        tried = [self._suspects(*pair) for pair in zip(choices, around, strict=True)]
+        needed, alone = {word for own in around if len(own) > TRIED for word in own}, self._alone
+        if new := sorted(word for word in needed if word not in alone):
+            vectors = self.encoder.uses([Use(f"{word} ", HIDDEN, "") for word in new])
+            alone |= zip(new, vectors, strict=True)
+        if len(alone) > _MOST_KEPT:
+            self._alone = {}  # not cleared, since another thread may be reading it
+        tried = [_suspects(*pair, alone) for pair in zip(choices, around, strict=True)]
         hidden = [
             hiding(c.use, word) for c, own in zip(choices, tried, strict=True) for word in own
         ]
-        vectors = iter(self.encoder.uses(hidden) if hidden else ())
+        without_one = iter(self.encoder.uses(hidden) if hidden else ())
         for choice, words, own in zip(choices, around, tried, strict=True):
-            without = [choice.log_odds(choice.vectors @ next(vectors)) for _ in own]
+            without = [choice.log_odds(choice.menu.vectors @ next(without_one)) for _ in own]
             falls = choice.log_odds(choice.fits) - np.reshape(without, (len(own), len(choice.fits)))
             enough = np.maximum(_LEAST_SHARE * falls.max(0, initial=0), _LEAST_FALL)
             yield [

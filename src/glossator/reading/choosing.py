@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -78,7 +78,7 @@ class Menu:
         """`terms` says that the whole dictionary is a glossary."""
         senses = [candidate.sense for candidate in candidates]
         self.candidates, self.vectors, self.weights = candidates, vectors, weights
-        self.written = senses[0].id is None
+        self.written, self.terms = senses[0].id is None, terms
         self.prior = weights.total(_evidence(candidates))
         self.serves = np.array([kinds_served(s, terms or s.special) for s in senses], np.float32)
         self.covers = self.serves.max(0)
@@ -99,6 +99,7 @@ class Choice:
     """How each of a menu's candidates fits a use.
 
     `kinds` has the chance of each of KINDS. With no `bar`, nothing can say that none fits.
+    `unlisted` is the chance that the word is a name or grammar for which no sense will do.
     `within` is the chance that the meaning is sought in the right dictionary.
     """
 
@@ -107,6 +108,7 @@ class Choice:
     vector: np.ndarray
     kinds: np.ndarray
     bar: float | None
+    unlisted: float = 0.0
     within: float = 1.0
 
     @property
@@ -147,13 +149,17 @@ class Choice:
         return np.exp(self._log_shares(self.fits))
 
     @cached_property
+    def best(self) -> int:
+        return int(self.shares.argmax())
+
+    @cached_property
     def margin(self) -> float:
         """How far the likely senses clear the bar."""
         return 0.0 if self.bar is None else BAR_SCALE * float(self.shares @ self.fits - self.bar)
 
     def doubts(self) -> dict[str, float]:
         """The evidence that none is meant."""
-        best = self.candidates[row := int(self.shares.argmax())].sense
+        best = self.candidates[self.best].sense
         return {
             "none": 1.0,
             "none.margin": self.margin,
@@ -161,15 +167,16 @@ class Choice:
             "none.size": math.log(len(self.candidates)),
             "none.kind": math.log(float(self.menu.covers @ self.kinds) + _LEAST_CHANCE),
             "none.bare": not (best.related or best.examples),
-            "none.name": self.menu.names[row] * float(self.kinds[KINDS.index("name")]),
+            "none.name": self.menu.names[self.best] * float(self.kinds[KINDS.index("name")]),
         }
 
     @cached_property
     def none(self) -> float:
         """The chance that no candidate is meant."""
-        if self.menu.written or self.bar is None:
+        if self.menu.written:
             return 0.0
-        return logistic(self.menu.weights.total(self.doubts()))
+        unfit = 0.0 if self.bar is None else logistic(self.menu.weights.total(self.doubts()))
+        return max(unfit, self.unlisted)
 
     @property
     def chances(self) -> np.ndarray:
@@ -198,17 +205,6 @@ class Choice:
             )
         least = self.menu.weights.get(NONSENSE_BELOW, 0) * self.candidates[0].strange
         return [gloss for gloss in found if gloss.score >= least]
-
-
-def pooled(choices: Sequence[Choice]) -> Choice:
-    """For several uses of one meaning and one menu, by their mean fit. It speaks of the first."""
-    bars = [choice.bar for choice in choices if choice.bar is not None]
-    return replace(
-        choices[0],
-        vector=np.mean([choice.vector for choice in choices], 0),
-        kinds=np.mean([choice.kinds for choice in choices], 0),
-        bar=float(np.mean(bars)) if bars else None,
-    )
 
 
 def worth_showing(glosses: list[Gloss], top: int | None) -> list[Gloss]:

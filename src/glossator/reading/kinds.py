@@ -43,13 +43,13 @@ def likeliest(chances: np.ndarray) -> str:
     return KINDS[classes.index(max(classes))]
 
 
-def name_evidence(chances: np.ndarray, seen: bool) -> dict[str, float]:
-    return {"name": 1.0, "name.odds": logit(float(chances[AT_NAME])), "name.seen": seen}
+def name_evidence(chances: np.ndarray) -> dict[str, float]:
+    return {"name.seen": 1.0, "name.odds": logit(float(chances[AT_NAME]))}
 
 
 def as_seen_before(chances: np.ndarray, weights: Weights) -> np.ndarray:
     """For a word that had a capital earlier in its document, where its place did not need one."""
-    name, others = logistic(weights.total(name_evidence(chances, True))), chances + 1e-9
+    name, others = logistic(weights.total(name_evidence(chances))), chances + 1e-9
     others[AT_NAME] = 0
     return name * surely(NAME) + (1 - name) * others / others.sum()
 

@@ -4,19 +4,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from glossator.camf.model import RANKER, Model, load_ensemble
 from glossator.camf.sources import ContextSource, GivenSource, PosSource, Query
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.sources import DictionaryLike, open_dictionary
 from glossator.dictionary.types import Candidate, Reading
 from glossator.encoders import multilingual
-from glossator.encoders.encoder import Encoder
+from glossator.encoders.encoder import Encoder, Marked, Signs
 from glossator.encoders.guessing import Guesser, StaticGuesser, TrainedGuesser
 from glossator.encoders.static import StaticEncoder
 from glossator.encoders.transformer import open_encoder
 from glossator.errors import GlossatorError, warn
 from glossator.files import store
 from glossator.files.opening import PathLike, Paths, paths_of
+from glossator.reading.kinds import plain_signs
+from glossator.reading.weights import USUAL_FIT
 from glossator.text.labels import check_language, language_of, part_of_speech
 from glossator.text.language import other_language
 from glossator.vectors.attention.methods import Method
@@ -26,6 +30,7 @@ from glossator.writing.camf import CamfWriter
 from glossator.writing.writer import NoGloss, Writer, candidates_of
 
 REVERSE_KIND = "reverse model"
+_BAR_BELOW_USUAL = 0.1
 
 
 def encoder_folder(name: PathLike) -> Path:
@@ -104,6 +109,17 @@ class Models:
         if encoder.language not in (self.language, multilingual.ANY_LANGUAGE):
             warn(f"That encoder was trained for '{encoder.language}', not for '{self.language}'.")
         return encoder
+
+    def read(self, sentences: Sequence[Marked]) -> tuple[np.ndarray, Signs]:
+        """An encoder that gives no signs borrows them: from the English one, if it can."""
+        vectors, signs = self.encoder.read(sentences)
+        if signs:
+            return vectors, signs
+        if self.language == "en":
+            signs = open_encoder(store.BUNDLED_ENCODER).read(sentences)[1]
+        usual = self.encoder.weights.get(USUAL_FIT)
+        bars = None if usual is None else np.full(len(vectors), usual - _BAR_BELOW_USUAL)
+        return vectors, (signs or plain_signs(sentences, self.language))._replace(bars=bars)
 
     @cached_property
     def guesser(self) -> Guesser | None:

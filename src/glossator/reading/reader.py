@@ -4,7 +4,7 @@ import math
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,49 +16,15 @@ from glossator.reading import kinds
 from glossator.reading.choosing import Choice, Menu, kinds_served
 from glossator.reading.models import Models
 from glossator.reading.sentence import Line, Sentence
+from glossator.reading.unit import Unit
 from glossator.reading.weights import Weights, logistic, logit
 from glossator.text.keys import key_of
+from glossator.text.labels import part_of_speech
 from glossator.text.target import Use
 
 _MENUS_KEPT, _LARGEST_GLOSSARY = 12_000, 20_000
 # Encoding senses is the slow part, so none are encoded for what is this unlikely to be meant.
 _HOPELESS_LINK, _HOPELESS_FALLBACK = -5.0, 0.04
-
-
-@dataclass(frozen=True)
-class Unit:
-    """A word, or words that make one phrase. `span` is where it is shown in its sentence.
-
-    `listed` has all the senses that its form allows, and `choice` those that were weighed.
-    `unlisted` says that it is a name or grammar, and that no sense is of that kind.
-    """
-
-    span: Span
-    words: tuple[Span, ...]
-    use: Use
-    vector: np.ndarray
-    kinds: np.ndarray
-    bar: float | None
-    listed: Sequence[Candidate]
-    unlisted: bool = False
-    choice: Choice | None = None
-
-    @property
-    def kind(self) -> str:
-        kind = kinds.likeliest(self.kinds)
-        if kind in (kinds.NAME, kinds.GRAMMAR) or not self.choice:
-            return kind
-        pos = self.choice.candidates[int(self.choice.shares.argmax())].sense.pos
-        return pos if pos in KINDS else kind
-
-    @property
-    def none(self) -> float:
-        """The chance that no listed sense is meant."""
-        return self.choice.none if self.choice else 1.0
-
-    @property
-    def unfit(self) -> bool:
-        return self.none > 0.5
 
 
 class Reader:
@@ -128,7 +94,7 @@ class Reader:
     ) -> Unit:
         row, chances = sentence.rows[at], sentence.chances_of(words)
         bars, kind = sentence.signs.bars, kinds.likeliest(chances)
-        unlisted = False
+        unlisted = 0.0
         if not any(word[1] <= at[0] or at[1] <= word[0] for word in sentence.words):
             # A word alone shows nothing of its kind, and fits all its senses as well.
             bars, chances = None, chances if at in sentence.tags else kinds.ANY_CLASS
@@ -136,13 +102,14 @@ class Reader:
             column = KINDS.index(kind)
             own = [c for c in listed if kinds_served(c.sense, self._is_term([c]))[column]]
             is_part = kind == kinds.NAME and len(words) == 1 and sentence.in_longer_name(at)
-            unlisted = not own or (is_part and not self._is_term(own))
+            if not own or (is_part and not self._is_term(own)):
+                unlisted = float(chances[kinds.AT_NAME] + chances[kinds.AT_GRAMMAR])
             listed = own or listed
         use, bar = Use.near(sentence.text, *at), None if bars is None else float(bars[row])
         return Unit(at, words, use, sentence.vectors[row], chances, bar, listed, unlisted)
 
     def _of_phrase(self, sentence: Sentence, phrase: Phrase) -> Unit:
-        if not (phrase.key and self.dictionary):
+        if not (phrase.key and self.dictionary):  # one word with a hyphen
             return self._of_word(sentence, phrase.span, phrase.words)
         listed = senses_of_phrase(phrase.key, phrase.pos, self.dictionary)
         unit = self._unit(sentence, phrase.span, phrase.words, listed)
@@ -156,8 +123,9 @@ class Reader:
             if tag and tag.lemma:
                 listed = senses_of_word(tag.lemma, True, dictionary, self.language)
             listed = listed or senses_of_word(form, False, dictionary, self.language)
-            if tag and (kind := kinds.kind_of_tag(tag.pos, tag.lemma)) not in ("", kinds.NAME):
-                listed = [c for c in listed if c.sense.pos in (kind, "")] or listed
+            if tag and (pos := part_of_speech(tag.pos)):
+                # A tagger's classes need not be the dictionary's, but a question's are meant to be.
+                listed = _of_class(listed, pos) or (() if sentence.line.focus else listed)
         return self._unit(sentence, span, words, listed)
 
     def _units(self, sentence: Sentence, found: dict[Phrase, dict[str, float]]) -> Iterator[Unit]:
@@ -183,7 +151,8 @@ class Reader:
         tag = sentence.tags.get(focus)
         if inside and not (tag and tag.lemma):
             unit, word = self._of_phrase(sentence, covering[inside[0]]), sentence.text[slice(*focus)]
-            if unit.span == focus or (inside == (focus,) and not _is_defined_by(word, unit)):
+            is_asked = unit.span == focus or (inside == (focus,) and not _is_defined_by(word, unit))
+            if is_asked and _of_class(unit.listed, part_of_speech(tag.pos if tag else "")):
                 return unit
         words = tuple(word for word in sentence.words if focus[0] <= word[0] < focus[1])
         return self._of_word(sentence, focus, words or (focus,))
@@ -236,6 +205,10 @@ def fallback_evidence(first: Choice, other: Choice) -> dict[str, float]:
     """That the meaning is one of Wiktionary's, and none of WordNet's."""
     lead = BAR_SCALE * float(other.shares @ other.fits - first.fits.max())
     return {"fallback": 1.0, "fallback.none": logit(first.none), "fallback.lead": lead}
+
+
+def _of_class(candidates: Sequence[Candidate], pos: str) -> list[Candidate]:
+    return [c for c in candidates if not pos or c.sense.pos in (pos, "")]
 
 
 def _is_defined_by(word: str, phrase: Unit) -> bool:

@@ -60,6 +60,7 @@ class Sentence:
                 Phrase("", "", run)
                 for run in self._hyphenated()
                 if senses_of_word(self.text[run[0][0] : run[-1][1]], False, dictionary, language)
+                or self.text[slice(*run[0])].lower() == "re"  # `re-sign` holds no `re`
             ]
         spans = [*self.words, *filter(None, [line.focus])]
         for phrase in (*self.phrases, *self.hyphenated):

@@ -46,10 +46,11 @@ FALLBACK = {
     "fallback.none": 0.5,  # the log-odds that none of WordNet's senses is meant
     "fallback.lead": 1.0,  # how much better Wiktionary's senses fit
 }
-NAMES = {"name": 0.0, "name.odds": 1.0, "name.seen": 3.0}
+NAMES = {"name.seen": 2.0, "name.odds": 1.0}  # for a word that had a capital earlier
 
 # These are fitted for an encoder, and have no usual value.
 USUAL_FIT = "usual.fit"  # the median of a use's best fit
+SAME_ABOVE, RELATED_ABOVE = "same.above", "related.above"  # the likeness of two uses
 NONSENSE_BELOW = "nonsense.below"  # the score of CAMF's gloss for a rare word
 
 

@@ -26,7 +26,8 @@ from glossator.files.opening import PathLike, Paths, open_binary, paths_of, plai
 from glossator.progress import Progress, silent
 from glossator.tag.exports import FORMATS, Tagged
 from glossator.tag.sources import Source, sources_in_files
-from glossator.tag.tagger import TaggedWord, Tagger
+from glossator.tag.tagger import TaggedWord, Tagger, with_lines
+from glossator.reading.sentence import Line
 
 # Starting processes pays only past this many batches.
 _BATCHES_ALONE = 30
@@ -35,7 +36,7 @@ _SUFFIXES = {".json": "jsonl", ".htm": "html", ".txt": "text"}
 _WORDS = msgspec.msgpack.Decoder(list[list[TaggedWord]])
 _TURN = threading.Lock()
 
-Sentences = list[tuple[str, str]]
+Sentences = list[tuple[Line, str]]
 Start = Callable[[Sentences], Callable[[], bytes]]
 """Starts a batch, and gives the function that waits for its words."""
 
@@ -57,7 +58,7 @@ def _identity(tagger: Tagger) -> str:
 
 
 def _work(options: bytes, identity: str, batch: bytes) -> bytes:
-    sentences = msgspec.msgpack.decode(batch)
+    sentences = msgspec.msgpack.decode(batch, type=Sentences)
     with _TURN:  # a Dask worker may run several tasks at once
         return msgspec.msgpack.encode(_tagger(options, identity).words_of(sentences))
 
@@ -78,8 +79,7 @@ def _in_order(
     batches: Iterable[list[Source]], start: Start, ahead: int, done: cache.Memo | None, state: str
 ) -> Tagged:
     pending: deque[tuple[list[Source], bytes, Callable[[], bytes]]] = deque()
-    for batch in chain(batches, [[]] * ahead):
-        sentences = [(source.text, source.written) for source in batch]
+    for batch, sentences in with_lines(chain(batches, [[]] * ahead)):
         key = hashlib.sha256(msgspec.msgpack.encode([state, sentences])).digest()
         if batch:
             known = done.get([key]) if done else {}

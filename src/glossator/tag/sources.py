@@ -34,7 +34,7 @@ class Source:
     opens_passage: bool = False
 
 
-def _tags_within(tags: Sequence[Tag], start: int, end: int) -> tuple[Tag, ...]:
+def tags_within(tags: Sequence[Tag], start: int, end: int) -> tuple[Tag, ...]:
     first, last = (bisect_left(tags, at, key=lambda tag: tag.start) for at in (start, end))
     own = tags[first:last]
     return tuple(t._replace(start=t.start - start, end=min(t.end, end) - start) for t in own)
@@ -57,7 +57,7 @@ def _sources(name: str, passage: Passage) -> Iterator[Source]:
             passage.document,
             passage.rows,
             passage.instances,
-            _tags_within(passage.tags, start, end),
+            tags_within(passage.tags, start, end),
             opens_passage=not number,
         )
 

@@ -3,9 +3,8 @@
 import gc
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
 
 from glossator.dictionary.headings import Columns
 from glossator.dictionary.sources import DictionaryLike
@@ -13,10 +12,16 @@ from glossator.dictionary.types import Reading
 from glossator.errors import GlossatorError, warn
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
-from glossator.reading.choosing import UNSURE_BELOW, choose
+from glossator.reading.choosing import UNSURE_BELOW, Choice
+from glossator.reading.kinds import NAME, EarlierNames
+from glossator.reading.reader import Reader
+from glossator.reading.sentence import Line
+from glossator.reading.unit import Unit
+from glossator.dictionary.offence import label_of
 from glossator.reading.models import Models
 from glossator.tag.sources import Source, sources_in_files, sources_in_text
-from glossator.tag.units import Answer, Span, Units
+from glossator.tag.tokens import Token, sources_in_tokens
+from glossator.text.labels import OPEN_CLASSES, is_part_of_speech
 from glossator.vectors.exchange import VectorsLike
 
 CHARACTERS_AT_ONCE = 20_000
@@ -24,10 +29,18 @@ _BATCHES_JUDGED = 50
 
 
 @dataclass(frozen=True)
+class RunnerUp:
+    id: str | None
+    gloss: str
+    score: float
+
+
+@dataclass(frozen=True)
 class TaggedWord:
     """A word or phrase. `unusual` says that the word has a far commoner sense.
 
-    `fit` is the encoder's match of the use and the sense, and `unfit` says that none matches well.
+    `fit` is the encoder's match of the use and the sense. `none` is the chance that no listed
+    sense is meant, and `unfit` says that it beat the senses.
     """
 
     text: str
@@ -44,6 +57,11 @@ class TaggedWord:
     fields: dict[str, str]
     unfit: bool
     fit: float
+    none: float
+    synset: str | None
+    hypernyms: list[str]
+    label: str
+    runner_up: RunnerUp | None
 
 
 @dataclass(frozen=True)
@@ -109,11 +127,24 @@ class Tagger:
             mend = "Run `glossator download`, or give" if models.language == "en" else "Give"
             raise GlossatorError(f"Tagging needs a dictionary. {mend} --dictionary.")
         self.dictionary = listed
-        self._menus: dict[Any, Any] = {}
+        self._reader = Reader(models, listed)
 
-    def tag(self, text: str) -> Iterator[TaggedSentence]:
-        """The sentences of a text of any length, as they are ready."""
-        return self.tag_sources(sources_in_text(text))
+    def tag(self, text: str | Iterable[str]) -> Iterator[TaggedSentence]:
+        """The sentences of a text of any length, as they are ready.
+
+        Of a list of texts, each sentence has its text's place in the list as its `document`.
+        """
+        if isinstance(text, str | bytes) or not isinstance(text, Iterable):
+            return self.tag_sources(sources_in_text(text))  # type: ignore[arg-type]
+        return self.tag_sources(
+            replace(source, document=str(number))
+            for number, own in enumerate(text)
+            for source in sources_in_text(own)
+        )
+
+    def tag_tokens(self, sentences: Iterable[Sequence[Token]]) -> Iterator[TaggedSentence]:
+        """Each token is a word, `(word, tag)` or `(word, tag, lemma)`. A space joins them."""
+        return self.tag_sources(sources_in_tokens(sentences))
 
     def tag_files(
         self,
@@ -140,27 +171,67 @@ class Tagger:
             yield batch
 
     def tag_sources(self, sources: Iterable[Source]) -> Iterator[TaggedSentence]:
-        for batch in self.batches(sources):
-            yield from map(tagged, batch, self.words_of([(s.text, s.written) for s in batch]))
+        for batch, lines in with_lines(self.batches(sources)):
+            yield from map(tagged, batch, self.words_of(lines))
 
     @_without_collecting()
-    def words_of(self, sentences: Sequence[tuple[str, str]]) -> list[list[TaggedWord]]:
-        """Each sentence comes as it is to be read, and as written; the two are of one length."""
-        language = self.models.language
-        plans = [Units(text, self.dictionary, language) for text, _ in sentences]
-        asked = [question for plan in plans for question in plan.questions.values()]
-        uses, candidates = [use for use, _ in asked], [own for _, own in asked]
-        choices = filter(None, choose(self.models.encoder, uses, candidates, self._menus))
-        settled = [plan.settle(islice(choices, len(plan.questions))) for plan in plans]
+    def words_of(self, lines: Sequence[tuple[Line, str]]) -> list[list[TaggedWord]]:
+        """Each line comes with its text as written, which is of the same length."""
+        found = self._reader.read([line for line, _ in lines])
         return [
-            [_word(written, span, answer) for span, answer in units]
-            for (_, written), units in zip(sentences, settled, strict=True)
+            [_word(written, u, u.choice) for u in units if u.choice and _is_shown(u, u.choice)]
+            for (_, written), units in zip(lines, found, strict=True)
         ]
 
 
-def _word(written: str, span: Span, answer: Answer) -> TaggedWord:
-    sense, score, (start, end) = answer.candidate.sense, answer.score, span
-    names = sense.word, sense.pos, sense.id, sense.gloss
-    rest = score < UNSURE_BELOW or answer.unfit, answer.unusual, sense.source, dict(sense.fields)
-    fit = answer.unfit, round(answer.fit, 3)
-    return TaggedWord(written[start:end], start, end, *names, score, *rest, *fit)
+def with_lines(
+    batches: Iterable[list[Source]],
+) -> Iterator[tuple[list[Source], list[tuple[Line, str]]]]:
+    """Each batch with what `words_of` takes. Names are remembered until their document ends."""
+    document, earlier = ("", ""), EarlierNames()
+    for batch in batches:
+        lines = []
+        for source in batch:
+            if document != (document := (source.name, source.document)):
+                earlier = EarlierNames()
+            line = Line(source.text, source.tags, earlier.in_next(source.text))
+            lines.append((line, source.written))
+        yield batch, lines
+
+
+def _is_shown(unit: Unit, choice: Choice) -> bool:
+    """A name gets a sense only if that is its very bearer. A glossary's terms are always shown."""
+    sense = choice.candidates[choice.best].sense
+    if sense.pos not in OPEN_CLASSES and is_part_of_speech(sense.pos):
+        return False
+    return not (unit.kind == NAME and unit.unfit) or choice.menu.terms or sense.special
+
+
+def _word(written: str, unit: Unit, choice: Choice) -> TaggedWord:
+    chances, best = choice.chances.tolist(), choice.best
+    sense, score, runner_up = choice.candidates[best].sense, round(chances[best], 4), None
+    if len(chances) > 1:
+        second = max((row for row in range(len(chances)) if row != best), key=chances.__getitem__)
+        rival = choice.candidates[second].sense
+        runner_up = RunnerUp(rival.id, rival.gloss, round(chances[second], 4))
+    return TaggedWord(
+        text=written[unit.span[0] : unit.span[1]],
+        start=unit.span[0],
+        end=unit.span[1],
+        lemma=sense.word,
+        pos=sense.pos,
+        id=sense.id,
+        gloss=sense.gloss,
+        score=score,
+        unsure=score < UNSURE_BELOW,
+        unusual=choice.menu.is_unusual(best),
+        source=sense.source,
+        fields=dict(sense.fields),
+        unfit=unit.unfit,
+        fit=round(float(choice.fits[best]), 3),
+        none=round(unit.none, 4),
+        synset=sense.synset,
+        hypernyms=list(sense.hypernyms),
+        label=label_of(sense),
+        runner_up=runner_up,
+    )

@@ -45,6 +45,7 @@ class Lesson:
     """The lines of one file."""
 
     lines: list[Line]
+    dictionary: Dictionary | None
     from_examples: bool
     """Its sentences are its senses' own examples, which must then be kept from the encoder."""
 
@@ -111,8 +112,8 @@ def read_lesson(
     if plain_suffix(path) == ".conllu":
         try:
             sentences = conllu.parse_incr(io.StringIO(read_whole(path, how.encoding)))
-            senses = inventory()
-            lines = [_line_of_tokens(tokens, senses, language) for tokens in sentences]
+            dictionary = inventory()
+            lines = [_line_of_tokens(tokens, dictionary, language) for tokens in sentences]
         except (conllu.exceptions.ParseException, KeyError) as error:
             raise GlossatorError(f"{path} is not CoNLL-U: {error}.") from None
     elif is_unified(path):
@@ -135,4 +136,4 @@ def read_lesson(
             f"{path} has nothing to learn from. It needs sentences that show a sense of a word, "
             "or that give its part of speech."
         )
-    return Lesson(lines, from_examples)
+    return Lesson(lines, dictionary, from_examples)

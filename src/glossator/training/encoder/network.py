@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from glossator.encoders.weights import renamed
-from glossator.encoders.encoder import SIGNS, Signs
+from glossator.encoders.encoder import BAR_SCALE, SIGNS, Signs
 from glossator.encoders.pieces import CASES
 from glossator.errors import GlossatorError
 
@@ -28,7 +28,7 @@ TOPIC_SHARE, KIN_IN_TOPIC = 0.375, 0.4
 EPSILON = 1e-12
 # New weights must move faster than pretrained ones, under one learning rate.
 GAIN, CASE_GAIN = 3.0, 20.0
-USUAL_BAR, BAR_SCALE = 0.36, 20.0
+USUAL_BAR = 0.36
 _SIGNS_HIDDEN = 256
 _HIDDEN, _ROWS, _MOST_TUNED = 1024, 128, 4
 

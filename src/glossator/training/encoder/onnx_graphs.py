@@ -11,10 +11,9 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 
 from glossator.encoders import weights
-from glossator.encoders.encoder import KINDS, LINK
+from glossator.encoders.encoder import BAR_SCALE, KINDS, LINK
 from glossator.encoders.transformer import GRAPHS
 from glossator.training.encoder.network import (
-    BAR_SCALE,
     CASE_GAIN,
     EPSILON,
     GAIN,

@@ -22,12 +22,11 @@ from glossator.errors import GlossatorError
 from glossator.files import store, writing
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
-from glossator.reading.choosing import UNFIT_BELOW, USUAL_FIT, USUAL_WEIGHTS, Choice, choose
-from glossator.reading.models import encoder_folder
+from glossator.reading.models import Models, encoder_folder
 from glossator.settings import resolve
 from glossator.text.labels import check_language, language_of
 from glossator.training import hardware, runs
-from glossator.training.calibration import Case, fit_weights
+from glossator.training.encoder.calibration import calibrated
 from glossator.training.encoder.fitting import fit_encoder
 from glossator.training.encoder.lessons import Lesson, read_lesson
 from glossator.training.encoder.network import Base, Learned
@@ -36,8 +35,7 @@ from glossator.training.encoder.onnx_graphs import read_graphs, write_graphs
 
 _BASE_FILES = ["config.json", "model.safetensors", TOKENIZER]
 _GOING_ON_RATE = 5e-5
-_HELD_OUT_ONE_IN, _MOST_CASES = 20, 2000
-_FLAGGED, _FEWEST_FOR_THRESHOLDS = 0.035, 200  # the share of ordinary uses that fit no sense
+_HELD_OUT_ONE_IN, _MOST_HELD_OUT = 20, 2000
 
 
 def _from_base(name: str, language: str) -> tuple[Base, Learned, Path, Details]:
@@ -51,7 +49,7 @@ def _from_base(name: str, language: str) -> tuple[Base, Learned, Path, Details]:
         raise GlossatorError(f"The model {name} could not be fetched: {reason}") from None
     if lacking := [file for file in _BASE_FILES if not (folder / file).exists()]:
         raise GlossatorError(f"The model {name} has no {lacking[0]}.")
-    base, weights = Base.of_bert(folder), USUAL_WEIGHTS | {"dictionary.fit": SHARPNESS}
+    base, weights = Base.of_bert(folder), {"dictionary.fit": SHARPNESS}
     named = folder.resolve().name if is_local else name
     details = Details(named, language, base.tokens.embedding_dim, base.heads, weights)
     return base, Learned(base), folder / TOKENIZER, details
@@ -64,56 +62,24 @@ def _from_encoder(folder: Path) -> tuple[Base, Learned, Path, Details]:
 
 def _held_out(lessons: Sequence[Lesson]) -> tuple[list[Lesson], list[Lesson]]:
     """The rest, and one sentence in twenty."""
-    sentences = {question.use.sentence for lesson in lessons for question in lesson.questions}
+    sentences = {line.text for lesson in lessons for line in lesson.lines}
     if len(sentences) < 2:
         raise GlossatorError("There is only one sentence to learn from. Add more, or pass --dev.")
     order = sorted(sentences, key=lambda text: (zlib.crc32(text.encode()), text))
-    held = set(order[: min(len(order) // _HELD_OUT_ONE_IN + 1, _MOST_CASES)])
+    held = set(order[: min(len(order) // _HELD_OUT_ONE_IN + 1, _MOST_HELD_OUT)])
     train, dev = (
         [
-            replace(lesson, questions=own)
+            replace(lesson, lines=own)
             for lesson in lessons
-            if (own := [q for q in lesson.questions if (q.use.sentence in held) == wanted])
+            if (own := [line for line in lesson.lines if (line.text in held) == wanted])
         ]
         for wanted in (False, True)
     )
     return train, dev
 
 
-def _cases(encoder: TransformerEncoder, lessons: Sequence[Lesson]) -> Iterator[tuple[Case, Choice]]:
-    """A small file counts as much as a large one."""
-    samples = [own.questions[:: len(own.questions) // _MOST_CASES + 1] for own in lessons]
-    for lesson, questions in zip(lessons, samples, strict=True):
-        candidates = [
-            [replace(c, sense=replace(c.sense, examples=())) for c in question.candidates]
-            if lesson.from_examples
-            else question.candidates
-            for question in questions
-        ]
-        choices = filter(None, choose(encoder, [q.use for q in questions], candidates))
-        weight = sum(map(len, samples)) / len(samples) / len(questions)
-        for question, choice in zip(questions, choices, strict=True):
-            yield Case(choice.evidence(), np.array(question.right), weight), choice
-
-
-def thresholds(choices: Sequence[Choice], flagged: float = _FLAGGED) -> dict[str, float]:
-    """By which a use, or a cluster of uses, fits no sense. A small dev set gives none."""
-    if len(choices) < _FEWEST_FOR_THRESHOLDS:
-        return {}
-    return {
-        UNFIT_BELOW: round(float(np.quantile([c.own_fit for c in choices], flagged)), 4),
-        USUAL_FIT: round(float(np.median([choice.fits.max() for choice in choices])), 4),
-    }
-
-
-def _calibrated(encoder: TransformerEncoder, dev: Sequence[Lesson]) -> dict[str, float]:
-    start = {name: encoder.weights.get(name, usual) for name, usual in USUAL_WEIGHTS.items()}
-    cases, choices = zip(*_cases(encoder, dev), strict=True)
-    fitted = fit_weights(cases, start) | thresholds(choices)
-    # Tagged text mostly marks a phrase whole, so dev has too few that are found from one word.
-    fitted |= {name: USUAL_WEIGHTS[name] for name in ("dictionary.phrasal", "dictionary.compound")}
-    # Beside counts, order says nothing. It must not count against a dictionary that has none.
-    return fitted | {"dictionary.place": max(fitted["dictionary.place"], 0.0)}
+def write_details(folder: Path, details: Details) -> None:
+    store.write_manifest(folder, KIND, msgspec.to_builtins(details), ("torch", "onnx"))
 
 
 def train_encoder(
@@ -132,7 +98,7 @@ def train_encoder(
     progress: Progress = silent,
     **settings: Any,
 ) -> runs.Trained:
-    """From unified WSD files, whose keys are `dictionary`'s, and from dictionaries' examples.
+    """From CoNLL-U and unified WSD files, whose keys are `dictionary`'s, and from examples.
 
     It goes on from the bundled encoder, unless `start` names another or `base` a BERT model.
     """
@@ -171,8 +137,10 @@ def train_encoder(
                 store.write_json(
                     draft / store.CURVES, {"best_step": run.best_step, "curve": run.curve}
                 )
-                store.write_manifest(draft, KIND, msgspec.to_builtins(details), ("torch", "onnx"))
-                details.weights = _calibrated(TransformerEncoder(draft), splits[1])
-                store.write_manifest(draft, KIND, msgspec.to_builtins(details), ("torch", "onnx"))
+                # Signs that nothing has taught would be noise, so then they are not used.
+                details.signs |= any(line.kinds for own in splits[0] for line in own.lines)
+                write_details(draft, details)
+                details.weights = calibrated(Models(encoder=draft, language=code), splits[1])
+                write_details(draft, details)
         runs.remove_checkpoints(folder)
     return runs.summary(folder, run)
