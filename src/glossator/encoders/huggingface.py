@@ -1,6 +1,7 @@
 """Pretrained Hugging Face encoders, for two metrics and as an optional source."""
 
 import hashlib
+import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
@@ -22,7 +23,7 @@ class HuggingFaceEncoder:
 
         from glossator.device import best_device
 
-        self.weights: dict[str, float] = {}
+        self._turn = threading.Lock()
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:
@@ -49,7 +50,8 @@ class HuggingFaceEncoder:
         import torch
         from torch.nn.utils.rnn import pad_sequence
 
-        encodings = self.tokenizer(list(texts), truncation=True, max_length=self.limit).encodings
+        with self._turn:  # asking for truncation changes the tokenizer
+            encodings = self.tokenizer(list(texts), truncation=True, max_length=self.limit).encodings
         waiting = sorted(range(len(texts)), key=lambda index: -len(encodings[index]))
         while waiting:
             batch = [waiting.pop()]

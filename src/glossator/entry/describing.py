@@ -16,7 +16,9 @@ from glossator.entry.draft import CitedUse, DraftEntry, DraftSense, ListedSense
 from glossator.entry.sampling import Read, Sampler, cited
 from glossator.entry.sorting import Group, Sorted
 from glossator.reading.because import Reasons
-from glossator.reading.choosing import Gloss, choose_each, pooled, worth_showing
+from glossator.reading.choosing import Gloss, worth_showing
+from glossator.reading.unit import Unit, pooled
+from glossator.text.labels import OPEN_CLASSES
 from glossator.reading.search import Search
 from glossator.reading.similar import Hinter
 from glossator.text.keys import key_of
@@ -58,6 +60,8 @@ def fresh_key(seed: object, taken: Sequence[DraftSense]) -> str:
 class Describer:
     def __init__(self, sampler: Sampler, concordance: Concordance) -> None:
         self.sampler, self.models, self._concordance = sampler, sampler.models, concordance
+        self._reader = sampler.reader
+        self._reasons = Reasons(self.models.encoder, self.models.language)
         self._hinter = Hinter(Search(self.models, None))
         self.frequency = lru_cache(1 << 16)(self._frequency)
 
@@ -72,19 +76,22 @@ class Describer:
     ) -> list[DraftSense]:
         """None repeats a gloss of another, or of those `beside` them."""
         dictionary, found = self.sampler.dictionary, list(beside)
-        undefined = list(dictionary.undefined(key_of(word))) if dictionary else []
         listed = self.sampler.senses(word)
         taken = {sense.id for own in unnamed for sense in own.group.senses}
         taken |= {name for sense in beside for name in sense.ids}
+        rows = dictionary.undefined(key_of(word)) if dictionary else ()
+        undefined = [row for row in rows if row.id not in taken]
         for own in unnamed:
             uses, group = [use.use(word) for use in own.uses[:_USES_FOR_RANKING]], own.group
+            units = self._reader.read_uses(replace(use, lemma=None) for use in uses)
+            pos = _part_of_speech(units)
             free = [c for c in listed if c.sense in group.senses or c.sense.id not in taken]
             if group.new:
-                glosses = self._written(word, uses, found, [c.sense for c in listed])
+                glosses = self._written(word, pos, units, found, [c.sense for c in listed])
                 best = glosses[0] if glosses and self._is_good(glosses[0]) else None
-                glosses += self._ranked(uses, free)[:1]  # in case the dictionary has it after all
+                glosses += self._ranked(units, free)[:1]  # in case the dictionary has it after all
             else:
-                glosses = _own_first(self._ranked(uses, free), group.senses)
+                glosses = _own_first(self._ranked(units, free), group.senses)
                 best = glosses[0] if group.senses else None
             if best and any(best.text == sense.definition for sense in found):
                 best = None  # two rows of a dictionary may have one gloss
@@ -96,7 +103,7 @@ class Describer:
                 share=0,
                 definition=best.text if best else "",
                 reworded=False,
-                pos=(best.pos if best else "") or self._part_of_speech(uses),
+                pos=(best.pos if best else "") or pos,
                 in_dictionary=not group.new if dictionary else None,
                 left=[],
                 right=[],
@@ -138,23 +145,27 @@ class Describer:
         unseen = [ListedSense(s.id or "", s.pos, s.gloss, label_of(s)) for s in listed]
         return replace(entry, sampled=sampled, senses=numbered, unseen=unseen)
 
-    def _ranked(self, uses: Sequence[Use], candidates: list[Candidate]) -> list[Gloss]:
+    def _ranked(self, units: Sequence[Unit], candidates: list[Candidate]) -> list[Gloss]:
         """By their mean fit. The reasons are those of the most typical use."""
-        encoder = self.models.encoder
-        if not (choices := choose_each(encoder, uses, candidates)):
+        if not candidates:
             return []
-        reasons = Reasons(encoder, self.models.language).of(choices[:1])
-        return pooled(choices).glosses(next(reasons))
+        first, choice = self._reader.choices([(units[0], candidates), (pooled(units), candidates)])
+        return choice.glosses(next(self._reasons.of([first])))
 
     def _written(
-        self, word: str, uses: Sequence[Use], others: Sequence[DraftSense], listed: Sequence[Sense]
+        self,
+        word: str,
+        pos: str,
+        units: Sequence[Unit],
+        others: Sequence[DraftSense],
+        listed: Sequence[Sense],
     ) -> list[Gloss]:
         """A gloss that the dictionary lists does not define a sense that it lacks."""
-        static, pos = self.models.static, self._part_of_speech(uses)
-        written = next(self.models.write([[Query(word, pos, u) for u in uses[:_USES_FOR_WRITING]]]))
+        uses = (replace(unit.use, lemma=word) for unit in units[:_USES_FOR_WRITING])
+        static, written = self.models.static, next(self.models.write([[Query(word, pos, u) for u in uses]]))
         texts = [*(sense.definition for sense in others), *(sense.gloss for sense in listed)]
         used = [Wording(text, static) for text in texts if text]
-        ranked = self._ranked(uses, written)
+        ranked = self._ranked(units, written)
         fresh = [g for g in ranked if not any(map(Wording(g.text, static).agrees, used))]
         return worth_showing(fresh, None)
 
@@ -166,12 +177,11 @@ class Describer:
             return []
         return self._hinter.words_in_place_of(uses[:_USES_FOR_RANKING])[:_SIMILAR]
 
-    def _part_of_speech(self, uses: Sequence[Use]) -> str:
-        static = self.models.static
-        if len(static.classes) == 1:
-            return static.classes[0]
-        shares = static.read_contexts(uses)[1].mean(0) * static.usual_classes
-        return static.classes[shares.argmax()] if shares.max() > _CLEAR_SHARE * shares.sum() else ""
+
+def _part_of_speech(units: Sequence[Unit]) -> str:
+    """Empty unless the uses clearly have one."""
+    shares = np.mean([unit.kinds for unit in units], 0)[: len(OPEN_CLASSES)]
+    return OPEN_CLASSES[shares.argmax()] if shares.max() > _CLEAR_SHARE else ""
 
 
 def _own_first(ranked: list[Gloss], senses: Sequence[Sense]) -> list[Gloss]:

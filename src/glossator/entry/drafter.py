@@ -20,7 +20,8 @@ from glossator.errors import GlossatorError, some_of, warn
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
 from glossator.reading.models import Models
-from glossator.reading.search import Search
+from glossator.reading.reader import Reader
+from glossator.entry.use_vectors import use_vectors
 from glossator.text.keys import key_of
 from glossator.text.labels import part_of_speech
 from glossator.text.tokens import tokenize
@@ -76,8 +77,9 @@ class Drafter:
                 f"Only {known:.0%} of the corpus's words have a vector, so senses will be "
                 "poor. Learn vectors with `glossator embed`, and pass them as --vectors."
             )
-        self.sampler = Sampler(model, self.dictionary)
-        self.sorter = Sorter(Search(model, self.dictionary), background)
+        self.reader = Reader(model, self.dictionary)
+        self.sampler = Sampler(self.reader)
+        self.sorter = Sorter(self.reader, use_vectors(model, background))
         self.describer = Describer(self.sampler, self.concordance)
 
     def entry(self, word: str, *, senses: int | None = None, sample: int = SAMPLE) -> DraftEntry:
@@ -132,7 +134,7 @@ class Drafter:
         return self.describer.senses(word, in_order(reads, found))
 
     def _read(self, word: str, uses: Iterable[CitedUse]) -> list[Read]:
-        return self.sampler.read(word, [citation_of(use, word) for use in uses])
+        return self.sampler.read([citation_of(use, word) for use in uses])
 
     def regroup(self, entry: DraftEntry, senses: int | None = None) -> DraftEntry:
         """From the corpus as it now is, with this many senses or as many as it finds.

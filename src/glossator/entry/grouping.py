@@ -1,7 +1,5 @@
 """Groups a word's uses into senses. The vectors are rows of length 1, or zero."""
 
-from itertools import combinations
-
 import numpy as np
 
 from glossator.vectors.space import unit
@@ -57,6 +55,24 @@ def _by_size(labels: np.ndarray) -> np.ndarray:
     return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
 
 
+def _merged(rows: np.ndarray, labels: np.ndarray, same: float, count: int | None, fewest: int) -> np.ndarray:
+    """Nearest first, until `count` groups remain, or none are as alike as `same`."""
+    while (labels := _by_size(labels)).max() + 1 > (count or 1):
+        alike, sizes = likeness(rows, labels), np.bincount(labels)
+        costs = 1 - alike
+        if count and (costs + np.eye(len(sizes))).min() > 1 - same:
+            # Two meanings must be joined, so join those by which the fewest uses are misplaced.
+            costs *= np.outer(sizes, sizes) / np.add.outer(sizes, sizes)
+        np.fill_diagonal(costs, np.inf)
+        if sizes[-1] < fewest:
+            costs[:-1] = np.inf
+        one, other = np.unravel_index(costs.argmin(), costs.shape)
+        if not count and sizes[-1] >= fewest and alike[one, other] < same:
+            break
+        labels = np.where(labels == other, one, labels)
+    return labels
+
+
 def group(rows: np.ndarray, same: float, count: int | None = None) -> np.ndarray:
     """A label for each row. Too many groups are made, and merged until `count` or unlike remain.
 
@@ -68,15 +84,18 @@ def group(rows: np.ndarray, same: float, count: int | None = None) -> np.ndarray
     random = np.random.default_rng(0)
     tries = (_k_means(rows, first, random) for _ in range(_TRIES))
     labels = max(tries, key=lambda found: np.linalg.norm(_sums(rows, found), axis=1).sum())
-    while labels.max() + 1 > (count or 1):
-        alike, sizes = likeness(rows, labels), np.bincount(labels)
-        small = sizes < FEWEST_USES
-        pairs = [p for p in combinations(range(len(sizes)), 2) if small[[*p]].any() == small.any()]
-        one, other = max(pairs, key=lambda pair: alike[pair])
-        if not count and not small.any() and alike[one, other] < same:
-            break
-        labels = np.unique(np.where(labels == other, one, labels), return_inverse=True)[1]
-    return _by_size(_settled(rows, labels))
+    return _by_size(_settled(rows, _merged(rows, labels, same, count, FEWEST_USES)))
+
+
+def regrouped(rows: np.ndarray, labels: np.ndarray, same: float, count: int | None) -> np.ndarray:
+    """From given groups, however small. If `count` asks for more, the widest are halved."""
+    labels = _merged(rows, labels, same, count, 1)
+    while labels.max() + 1 < min(count or 0, len(rows)):
+        sizes, sums = np.bincount(labels), _sums(rows, labels)
+        spreads = np.where(sizes > 1, sizes - np.vecdot(sums, sums) / sizes, -np.inf)
+        widest = np.flatnonzero(labels == spreads.argmax())
+        labels[widest[group(rows[widest], same, 2) == 1]] = len(sizes)
+    return _by_size(labels)
 
 
 def typicality(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:

@@ -3,20 +3,20 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import regex
 
 from glossator.corpus.concordance import Citation, Concordance
-from glossator.dictionary.index import Dictionary
 from glossator.dictionary.lookup import candidates_for
 from glossator.dictionary.types import Candidate, Sense
 from glossator.entry.draft import Apart, CitedUse
-from glossator.reading.choosing import Choice, choose
-from glossator.reading.models import Models
+from glossator.reading.kinds import GRAMMAR, NAME
+from glossator.reading.reader import Reader
+from glossator.reading.unit import Unit
 from glossator.text.keys import key_of
 from glossator.text.target import Use
-from glossator.text.tokens import tokenize
 
 _LOOKED_AT, _LEAST_PLAIN, _LEAST_OWN = 3, 0.25, 0.3
 _MOST_APART, _APART_EXAMPLES = 8, 2
@@ -24,13 +24,9 @@ _CAPITALS_BEFORE = regex.compile(r"(?:\b\p{Lu}[\p{L}.]*\s){0,3}$")
 _CAPITALS_AFTER = regex.compile(r"(?:\s(?:(?:of|de) )?\p{Lu}\p{L}*){0,3}")
 
 
-@dataclass(frozen=True)
-class Read:
-    """A use with the encoder's vector, and the prior of each sense that its form allows."""
-
+class Read(NamedTuple):
     citation: Citation
-    vector: np.ndarray
-    priors: dict[Sense, float]
+    unit: Unit
 
 
 @dataclass(frozen=True)
@@ -52,21 +48,30 @@ def citation_of(use: CitedUse, word: str) -> Citation:
     return Citation(use.use(word), use.source, use.document, use.line, "")
 
 
-def _is_name(use: Use) -> bool:
-    return use.target[0].isupper() and bool(tokenize(use.before)) and not use.sentence.isupper()
-
-
 def _name_of(use: Use) -> str:
     before, after = _CAPITALS_BEFORE.search(use.before[-80:]), _CAPITALS_AFTER.match(use.after)
     name = f"{before[0] if before else ''}{use.target}{after[0] if after else ''}"
     return name.removeprefix("The ")
 
 
-class Sampler:
-    def __init__(self, models: Models, dictionary: Dictionary | None) -> None:
-        self.models, self.dictionary = models, dictionary
+def _stranger(word: str, own: set[Sense], read: Read, kinds: set[str]) -> tuple[str, str] | None:
+    """Its kind and text, if the reader takes the use for a phrase, a name or another word."""
+    use, unit, sense = read.citation.use, read.unit, read.unit.sense
+    if sense and len(unit.words) > len(key_of(use.target).split()):
+        return NAME if sense.is_name else "phrase", sense.word
+    if unit.kind in kinds:
+        return (NAME, _name_of(use)) if unit.kind == NAME else ("word", word)
+    if own and sense and unit.choice and key_of(sense.word) != key_of(word):
+        share = unit.choice.shares[[c.sense in own for c in unit.choice.candidates]].sum()
+        return ("word", sense.word) if share < _LEAST_OWN else None
+    return None
 
-    def _candidates(self, use: Use) -> list[Candidate]:
+
+class Sampler:
+    def __init__(self, reader: Reader) -> None:
+        self.reader, self.models, self.dictionary = reader, reader.models, reader.dictionary
+
+    def _candidates(self, use: Use) -> Sequence[Candidate]:
         return candidates_for(use, self.dictionary, self.models.language) if self.dictionary else []
 
     def headword(self, word: str) -> str:
@@ -78,67 +83,33 @@ class Sampler:
     def senses(self, word: str) -> list[Candidate]:
         """A word in lower case has no name among its senses, unless it has no other."""
         listed = self._candidates(Use("", word, "", word))
-        return [c for c in listed if not (word.islower() and c.sense.is_name)] or listed
+        return [c for c in listed if not (word.islower() and c.sense.is_name)] or list(listed)
 
-    def _choices(self, word: str, citations: Sequence[Citation]) -> list[Choice | None]:
-        uses, own = [replace(c.use, lemma=None) for c in citations], self.senses(word)
-        found = [(self._candidates(use) or own) if own else [] for use in uses]
-        return list(choose(self.models.encoder, uses, found))
-
-    def _reads(self, citations: Sequence[Citation], choices: list[Choice | None]) -> list[Read]:
-        if citations and not choices[0]:
-            vectors = self.models.encoder.uses([citation.use for citation in citations])
-            return [Read(*pair, {}) for pair in zip(citations, vectors, strict=True)]
-        return [
-            Read(
-                citation,
-                c.vector,
-                dict(zip((x.sense for x in c.candidates), c.menu.prior, strict=True)),
-            )
-            for citation, c in zip(citations, filter(None, choices), strict=True)
-        ]
-
-    def read(self, word: str, citations: Sequence[Citation]) -> list[Read]:
-        return self._reads(citations, self._choices(word, citations))
-
-    def _stranger(
-        self, word: str, own: set[Sense], choice: Choice | None
-    ) -> tuple[str, str] | None:
-        """Its kind and text, if the encoder takes the use for a phrase, a name or another word."""
-        if not choice:
-            return None
-        shares = 1 / (1 + np.exp(-choice.log_odds(choice.fits)))
-        if shares[[c.sense in own for c in choice.candidates]].sum() >= _LEAST_OWN:
-            return None
-        best = choice.candidates[shares.argmax()]
-        if best.wider:
-            return "name" if best.sense.is_name else "phrase", best.sense.word
-        if key_of(best.sense.word) != key_of(word):
-            return "word", best.sense.word
-        return None if choice.use.target.islower() else ("name", _name_of(choice.use))
+    def read(self, citations: Sequence[Citation]) -> list[Read]:
+        units = self.reader.read_uses(replace(citation.use, lemma=None) for citation in citations)
+        return [Read(*pair) for pair in zip(citations, units, strict=True)]
 
     def draw(self, word: str, concordance: Concordance, most: int) -> Drawn:
         total, found = concordance.sample(word, _LOOKED_AT * most)
         waiting = [found[at] for at in np.random.default_rng(0).permutation(len(found))]
-        # `West Bank` is no use of `bank`. But `paris`, or a German noun, has few other uses.
-        plain = sum(not _is_name(citation.use) for citation in found)
-        without_names = word.islower() and plain > _LEAST_PLAIN * len(found)
         senses = {candidate.sense for candidate in self.senses(word)}
         reads: list[Read] = []
         apart: dict[tuple[str, str], list[Citation]] = defaultdict(list)
+        strange: set[str] | None = None
         while waiting and (wanted := most - len(reads)):
-            some, waiting = waiting[:wanted], waiting[wanted:]
-            for citation in (c for c in some if without_names and _is_name(c.use)):
-                apart["name", _name_of(citation.use)].append(citation)
-            some = [c for c in some if not (without_names and _is_name(c.use))]
-            choices = self._choices(word, some)
-            for read, choice in zip(self._reads(some, choices), choices, strict=True):
-                if stranger := self._stranger(word, senses, choice):
+            some, waiting = self.read(waiting[:wanted]), waiting[wanted:]
+            if strange is None:
+                # `West Bank` is no use of `bank`. But `paris` has few uses that are not names.
+                kinds = [read.unit.kind for read in some]
+                strange = {GRAMMAR, *[NAME] * word.islower()}
+                strange -= {k for k in strange if kinds.count(k) > (1 - _LEAST_PLAIN) * len(kinds)}
+            for read in some:
+                if stranger := _stranger(word, senses, read, strange):
                     apart[stranger].append(read.citation)
                 else:
                     reads.append(read)
         if not reads:  # the user did ask for this word
-            return Drawn(total, self.read(word, found[:most]), [])
+            return Drawn(total, self.read(found[:most]), [])
         others = sum(len(own) for (kind, _), own in apart.items() if kind == "word")
         total -= round(total * others / (len(found) - len(waiting)))
         return Drawn(max(total, len(reads)), reads, _listed(apart))

@@ -1,16 +1,56 @@
-"""The vectors by which uses are grouped: what sets each apart from the corpus's usual."""
+"""The vectors by which uses are grouped, and what tells that a group's meaning is new."""
 
 from collections.abc import Callable, Sequence
+from typing import Protocol
 
 import numpy as np
 
 from glossator.corpus.concordance import Citation
+from glossator.dictionary.types import Sense
+from glossator.encoders.encoder import Encoder
 from glossator.encoders.static import StaticEncoder
+from glossator.entry.sampling import Read
+from glossator.reading.models import Models
 from glossator.vectors.space import unit
 
 # For the encoder's reading, the topic and the syntax: its weight, and how far it is whitened.
 _PARTS = ((1.0, 0.0), (1.0, 0.5), (0.7, 0.25))
-_NEIGHBOURING_SENTENCES = 0.7
+_NEIGHBOURING_SENTENCES, _STATIC_MATCH = 0.7, 0.25
+_PRIOR_USES = 10
+
+
+class UseVectors(Protocol):
+    same: float
+    """Two groups have one meaning above this likeness."""
+
+    def of(self, reads: Sequence[Read]) -> np.ndarray:
+        """Rows of length 1."""
+
+    def newness(self, reads: Sequence[Read], senses: Sequence[Sense], none: np.ndarray) -> float:
+        """Above 0 if these uses have none of the senses. `none` has the reader's chances."""
+
+
+def use_vectors(models: Models, background: Sequence[Citation]) -> UseVectors:
+    if models.encoder is models.static:
+        return _FromWordVectors(models.static, background)
+    return _FromReader(models.encoder)
+
+
+def _weighed(evidence: float, uses: int) -> float:
+    return evidence * uses / (uses + _PRIOR_USES)
+
+
+class _FromReader:
+    same = 0.8
+
+    def __init__(self, encoder: Encoder) -> None:
+        self.encoder = encoder
+
+    def of(self, reads: Sequence[Read]) -> np.ndarray:
+        return self.encoder.meanings(np.stack([read.unit.vector for read in reads]))
+
+    def newness(self, reads: Sequence[Read], senses: Sequence[Sense], none: np.ndarray) -> float:
+        return _weighed(float(none.mean()) - 0.5, len(reads))
 
 
 def _whitener(usual: np.ndarray, power: float) -> Callable[[np.ndarray], np.ndarray]:
@@ -30,7 +70,11 @@ def _whitener(usual: np.ndarray, power: float) -> Callable[[np.ndarray], np.ndar
     return lambda rows: rows - centre - ((rows - centre) @ axes * shrinking) @ axes.T
 
 
-class UseVectors:
+class _FromWordVectors:
+    """Word vectors say little of one use, so this takes what sets it apart from the corpus."""
+
+    same = 0.33
+
     def __init__(self, static: StaticEncoder, background: Sequence[Citation]) -> None:
         self.static = static
         parts = self._parts(background)
@@ -45,6 +89,14 @@ class UseVectors:
         syntax = heads[:, topics.shape[1] + 1 :]  # all but the first head, which is the topic's
         return [self.static.read_heads(heads)[0], unit(topics), syntax]
 
-    def of(self, citations: Sequence[Citation]) -> np.ndarray:
+    def of(self, reads: Sequence[Read]) -> np.ndarray:
+        citations = [read.citation for read in reads]
         parts = zip(self._parts(citations), self._whiteners, _PARTS, strict=True)
         return unit(np.hstack([weight * unit(whiten(part)) for part, whiten, (weight, _) in parts]))
+
+    def newness(self, reads: Sequence[Read], senses: Sequence[Sense], none: np.ndarray) -> float:
+        """Whether no gloss is near what sets these contexts apart."""
+        contexts, _ = self.static.read_contexts([read.citation.use for read in reads])
+        glosses = self.static.read_glosses([sense.gloss for sense in senses]).for_context
+        own = unit(contexts.mean(0) - self.usual_context)
+        return _weighed((_STATIC_MATCH - float((glosses @ own).max())) * glosses.any(), len(reads))

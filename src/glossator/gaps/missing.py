@@ -10,24 +10,23 @@ from itertools import islice, pairwise
 import regex
 
 from glossator.corpus.concordance import Citation
-from glossator.dictionary.lookup import candidates_for, phrases_in
+from glossator.dictionary.lookup import candidates_for
 from glossator.entry.drafter import Drafter
-from glossator.gaps.plain import CAPITAL_AFTER, is_plain
-from glossator.text.function_words import function_words, is_grammar
+from glossator.gaps.plain import is_plain
+from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
 from glossator.text.lemmas import english_readings, is_known, lemma_of
 from glossator.text.spelling import near_spellings
 from glossator.text.target import Use
 from glossator.text.tokens import tokenize
 
-_LOOKED_AT, _PHRASE_SENTENCES = 40, 150_000
-# A word counts if this share of its uses are plain: in lower case, whole, and in prose.
-_LEAST_PLAIN, _MOST_ALIKE = 0.5, 0.7
+_LOOKED_AT, _PHRASE_SENTENCES = 20, 150_000
+# A word counts if this share of its uses are plain: no name or grammar, whole, and in prose.
+_LEAST_PLAIN, _LEAST_LOWER, _MOST_ALIKE = 0.5, 0.25, 0.7
 # A phrase takes this share of its rarer word's uses, and is discounted as the less sure kind.
 _LEAST_BOUND, _LEAST_ASSOCIATION, _PHRASE_WORTH = 0.25, 0.55, 0.3
 _TYPO_RATIO, _LONG_WORD = 10, 6
 _PLAIN_RUN = regex.compile(r"(?<![\w'’-])\p{Ll}{2,}(?: \p{Ll}{2,}(?![\w'’-]))+")
-_CAPITAL_BEFORE = regex.compile(r"\p{Lu}\w+ $")
 _NO_WORD = regex.compile(r"[ivxlcdm]*[ivx]{2}[ivx]*|(.)\1+|[^aeiouy\P{ASCII}]+")
 
 
@@ -74,21 +73,17 @@ class MissingWords:
             return any(sorted(own) == sorted(word) or len(word) > 4 for own in commoner)
         return bool(commoner) or any(own[:1] == word[:1] for own in self.dictionary.among(near))
 
-    def _is_alone(self, use: Use) -> bool:
-        """Not so for `vice` in `vice versa`, if the dictionary has that, or inside a name."""
-        if _CAPITAL_BEFORE.search(use.before[-40:]) and CAPITAL_AFTER.match(use.after):
-            return False
-        starts = (start for start, _ in phrases_in(use.sentence, self.dictionary, self.language))
-        return not any(use.span[0] <= start < use.span[1] for start in starts)
-
     def _checked(self, word: str, count: int, worth: float) -> Missing | None:
         found = self.concordance.sample(word, _LOOKED_AT)[1]
         # `tried` looks like a form of `tri`, but the dictionary has it under `try`.
         citations = [c for c in found if not self._is_listed(key_of(c.use.target, self.language))]
-        plain = [c for c in citations if is_plain(c.use, self.drafter) and self._is_alone(c.use)]
         # A capital that starts a sentence says nothing, but one that is never missing does.
-        lower = sum(c.use.target[0].islower() for c in plain) or self.language in ("de", "lb")
-        if not lower or len(plain) < max(_LEAST_PLAIN * len(citations), min(self.least, 2)):
+        lower = sum(c.use.target[0].islower() for c in citations)
+        if lower < _LEAST_LOWER * len(citations) and self.language not in ("de", "lb"):
+            return None
+        reads = self.drafter.sampler.read(citations)
+        plain = [read.citation for read in reads if is_plain(read, self.language)]
+        if len(plain) < max(_LEAST_PLAIN * len(citations), min(self.least, 2)):
             return None
         around = [tokenize(c.use.before)[-3:] + tokenize(c.use.after)[:3] for c in plain]
         frames = Counter(pair for own in around for pair in set(pairwise(own)))
@@ -109,7 +104,7 @@ class MissingWords:
         def checked() -> Iterator[Missing | None]:
             done = set(function_words(self.language))
             for form in self.counts:
-                if len(form) < 3 or not form.isalpha() or is_grammar(form, self.language):
+                if len(form) < 3 or not form.isalpha() or form in done:
                     continue
                 if _NO_WORD.fullmatch(form) or self._is_listed(form):
                     continue
@@ -122,13 +117,10 @@ class MissingWords:
         return list(islice(filter(None, checked()), 4 * most))
 
     def _runs(self, sentences: Sequence[str]) -> Counter[tuple[str, ...]]:
-        runs, grammar = (
-            Counter[tuple[str, ...]](),
-            cache(partial(is_grammar, language=self.language)),
-        )
+        runs, grammar = Counter[tuple[str, ...]](), function_words(self.language)
         for sentence in sentences:
             for run in _PLAIN_RUN.findall(sentence):
-                words = [word * (not grammar(word)) for word in run.split()]
+                words = [word * (word not in grammar) for word in run.split()]
                 runs.update(filter(all, pairwise(words)))
                 runs.update(filter(all, zip(words, words[1:], words[2:], strict=False)))
         return runs

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -11,15 +11,17 @@ import numpy as np
 from glossator.dictionary.lookup import candidates_for
 from glossator.entry.describing import Unnamed, in_order
 from glossator.entry.drafter import Drafter
-from glossator.gaps.plain import CAPITAL_AFTER, is_plain
+from glossator.gaps.plain import is_plain
 from glossator.progress import Progress
-from glossator.tag.tagger import Tagger
+from glossator.entry.sampling import Read
+from glossator.reading.kinds import NAME
+from glossator.reading.sentence import Line
 from glossator.text.keys import key_of
 from glossator.text.target import Use
 from glossator.text.tokens import tokenize
 
 _SENTENCES_AT_ONCE, _USES, _SUSPECTS_EACH, _FEWEST_SUSPECTS = 200, 40, 5, 100
-_WORST_SHARE, _PRIOR_USES, _FOR_NOUNS = 0.5, 10, 0.08
+_PRIOR_USES = 4
 
 
 @dataclass(frozen=True)
@@ -35,56 +37,44 @@ class NewSense:
         return self.sense.group.newness * math.log1p(self.count) ** 2
 
 
-def _fits(drafter: Drafter, sample: int, progress: Progress) -> dict[str, list[float]]:
-    """How well each use of each common word fits its best sense, in sentences from all over."""
-    tagger, found = Tagger(drafter.models, dictionary=drafter.dictionary), defaultdict(list)
-    sentences = drafter.concordance.sentences(sample)
+def _doubts(drafter: Drafter, sample: int, progress: Progress) -> dict[str, list[float]]:
+    """How little each use of each common word fits its senses, in sentences from all over."""
+    sentences, found = drafter.concordance.sentences(sample), defaultdict(list)
     for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
         progress("Reading sentences", start, len(sentences))
-        some = sentences[start : start + _SENTENCES_AT_ONCE]
-        for word in (word for own in tagger.words_of([(s, s) for s in some]) for word in own):
-            is_word = word.text.islower() and word.lemma.islower() and word.lemma.isalpha()
-            # Adverbs all fit badly, and so does a noun such as `uprising` if taken for a verb.
-            doubtful = word.pos == "adverb" or (word.pos == "verb" and word.text.endswith("ing"))
-            if is_word and len(word.lemma) > 2 and not doubtful:
-                found[key_of(word.lemma)].append(word.fit - _FOR_NOUNS * (word.pos == "noun"))
+        lines = [Line(text) for text in sentences[start : start + _SENTENCES_AT_ONCE]]
+        for unit in (unit for own in drafter.reader.read(lines) for unit in own):
+            if unit.choice and unit.sense and unit.kind != NAME and len(unit.words) == 1:
+                # Word vectors give no chance of none, and then the fit must serve.
+                doubt = -float(unit.choice.fits.max()) if unit.bar is None else unit.none
+                found[key_of(unit.sense.word)].append(doubt)
     return found
 
 
-def _suspects(fits: dict[str, list[float]], least: int) -> list[str]:
+def _suspects(doubts: dict[str, list[float]], least: int) -> list[str]:
     """By the mean of each word's worse half, which few uses pull little from the usual."""
     worse = {
-        word: np.sort(own)[: max(int(_WORST_SHARE * len(own)), least)]
-        for word, own in fits.items()
-        if len(own) >= least
+        word: np.sort(own)[-max(len(own) // 2, least) :]
+        for word, own in doubts.items()
+        if len(own) >= least and len(word) > 2
     }
     usual = np.mean([own.mean() for own in worse.values()]) if worse else 0
-    return sorted(worse, key=lambda w: (worse[w] - usual).sum() / (len(worse[w]) + _PRIOR_USES))
+    return sorted(worse, key=lambda w: (usual - worse[w]).sum() / (len(worse[w]) + _PRIOR_USES))
 
 
-def _is_a_form(word: str, drafter: Drafter) -> bool:
-    """`attended` fits its own senses badly, because it is mostly a form of `attend`."""
-    assert drafter.dictionary
-    found = candidates_for(Use("", word, ""), drafter.dictionary, drafter.models.language)
-    own = sum(c.sense.weight for c in found if not c.inflected)
-    return drafter.models.language == "en" and sum(c.sense.weight for c in found) > 2 * own
-
-
-def _is_free(sense: Unnamed, drafter: Drafter) -> bool:
-    """Not so if it is mostly part of a name or a compound, or set in one phrase."""
-    uses = [use.use("") for use in sense.uses]
-    plain = [use for use in uses if is_plain(use, drafter) and not CAPITAL_AFTER.match(use.after)]
+def _is_free(reads: Sequence[Read], language: str) -> bool:
+    """Not so if it is mostly part of a compound, or set in one phrase."""
+    plain = [read.citation.use for read in reads if is_plain(read, language)]
     frames = Counter((*tokenize(use.before)[-1:], "", *tokenize(use.after)[:1]) for use in plain)
-    return 2 * len(plain) > len(uses) and (len(plain) < 8 or 2 * max(frames.values()) <= len(plain))
+    return 2 * len(plain) > len(reads) and (len(plain) < 8 or 2 * max(frames.values()) <= len(plain))
 
 
 def new_senses(
     drafter: Drafter, most: int, sample: int, least: int, progress: Progress
 ) -> Iterator[NewSense]:
     """The likeliest suspects are sorted as an entry is, on uses of their own."""
-    suspects = _suspects(_fits(drafter, sample, progress), least)
-    suspects = [word for word in suspects if not _is_a_form(word, drafter)]
-    suspects = list(islice(suspects, max(_SUSPECTS_EACH * most, _FEWEST_SUSPECTS)))
+    suspects = _suspects(_doubts(drafter, sample, progress), least)
+    suspects = suspects[: max(_SUSPECTS_EACH * most, _FEWEST_SUSPECTS)]
     for number, word in enumerate(suspects):
         progress("Looking closer", number, len(suspects))
         drawn = drafter.sampler.draw(word, drafter.concordance, _USES)
@@ -98,6 +88,7 @@ def new_senses(
                 word, max(round(drawn.sentences * len(own.uses) / looked_at), len(own.uses)), own
             )
             for own in in_order(drawn.reads, found)
-            if own.group.new and len(own.uses) >= least and _is_free(own, drafter)
+            if own.group.new and len(own.uses) >= least
+            if _is_free([drawn.reads[row] for row in own.group.rows], drafter.models.language)
         ]
         yield from sorted(new, key=lambda sense: -sense.score)[:1]

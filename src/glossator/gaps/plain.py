@@ -1,30 +1,29 @@
-"""Whether a use is an ordinary one: a whole word, in prose, and no name."""
+"""Whether a use is an ordinary one: a whole word of an open class, in prose."""
 
 import regex
 
-from glossator.entry.drafter import Drafter
-from glossator.tag.targets import targets_in
+from glossator.entry.sampling import Read
 from glossator.text.function_words import function_words
+from glossator.text.labels import OPEN_CLASSES
 from glossator.text.language import other_language
-from glossator.text.target import Use
 from glossator.text.tokens import tokenize
+from glossator.text.words import word_spans
 
-CAPITAL_AFTER = regex.compile(r" \p{Lu}")
 _JOINED = regex.compile(r"[-‐‑=|_/\\{}<>&#%]")
 _LONGEST_WITHOUT_GRAMMAR = 7
 
 
-def is_plain(use: Use, drafter: Drafter) -> bool:
-    language, words = drafter.models.language, tokenize(use.sentence)
-    grammar = function_words(language)
+def is_plain(read: Read, language: str) -> bool:
+    use, unit = read.citation.use, read.unit
+    words, grammar = tokenize(use.sentence), function_words(language)
     is_prose = (
         len(words) <= _LONGEST_WITHOUT_GRAMMAR or not grammar or not grammar.isdisjoint(words)
     )
     return (
         is_prose
-        and any(
-            t.start == use.span[0] and not t.capital for t in targets_in(use.sentence, language)
-        )
+        and unit.kind in OPEN_CLASSES
+        and len(unit.words) <= len(tokenize(use.target))  # `vice`, in `vice versa`
+        and any(start == use.span[0] for start, _ in word_spans(use.sentence, language))
         and not _JOINED.search(use.before[-1:] + use.after[:1])
         and not (language == "en" and other_language([use.sentence]) is not None)
     )

@@ -5,14 +5,10 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-DETERMINERS = word_set("a an the my your his its our their every each another no whose")
-SUBJECTS = word_set("i you he she it we they who")
-PRONOUNS = SUBJECTS | word_set("me him her us them this that these those")
-MODALS = word_set("will would can could may might must shall should ought cannot")
-BE, HAVE, DO = map(
-    word_set, ["be am is are was were been being", "have has had having", "do does did"]
-)
-FUNCTION_WORDS = (DETERMINERS | PRONOUNS | MODALS | BE) | word_set("""
+_ENGLISH = word_set("""
+    a an the my your his its our their every each another no whose i you he she it we they who me
+    him her us them this that these those will would can could may might must shall should ought
+    cannot be am is are was were been being have has had having do does did
     hers ours yours theirs myself yourself himself herself itself ourselves yourselves themselves
     oneself whom what which whoever whatever whichever someone somebody something anyone anybody
     anything everyone everybody everything nobody nothing none some any all both either neither
@@ -28,16 +24,8 @@ FUNCTION_WORDS = (DETERMINERS | PRONOUNS | MODALS | BE) | word_set("""
     hundred thousand million billion trillion
 """)
 
-_MORE_ENGLISH = word_set("""
-    ago else whereby wherein whereupon whence albeit lest alongside atop amidst thou thee thy
-    aren couldn didn doesn hadn hasn haven isn shouldn wasn weren wouldn den van
-""")
-_ALSO_ENGLISH = word_set("""
-    son sin con era sea hay ante car par pour ton ma non come dove ad ed den die met van ai hi ha
-    ho pendant mi al ya ta op sue tan quell col
-""")
 _OF_LANGUAGE = {
-    "en": FUNCTION_WORDS | HAVE | DO,
+    "en": _ENGLISH,
     "es": word_set("""
         el la los las lo un una unos unas al del de a ante con contra desde en entre hacia hasta
         para por según sin sobre tras durante y e o u ni pero sino que porque aunque si como cuando
@@ -85,11 +73,3 @@ _OF_LANGUAGE = {
 
 def function_words(language: str) -> frozenset[str]:
     return _OF_LANGUAGE.get(language, frozenset())
-
-
-def is_grammar(word: str, language: str) -> bool:
-    """A function word of the language, or one that English text has from names, as `von`."""
-    if language != "en":
-        return word in function_words(language)
-    foreign = word not in _ALSO_ENGLISH and any(word in own for own in _OF_LANGUAGE.values())
-    return foreign or word in _MORE_ENGLISH

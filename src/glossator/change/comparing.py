@@ -1,4 +1,4 @@
-"""Which words mean something else in one corpus than in another, and what."""
+"""Ranks words by their change, and shows the senses that it lies in."""
 
 import textwrap
 from collections import Counter
@@ -19,10 +19,11 @@ from glossator.errors import GlossatorError, some_of, warn
 from glossator.files.opening import PathLike, Paths
 from glossator.files.pictures import new_picture
 from glossator.progress import Progress, silent
-from glossator.reading.drift import drifting_words
+from glossator.change.drift import drifting_words
+from glossator.change.measure import change_between
 
-SAMPLE, SCANNED, MOST_TOP, MOST_PLOTTED = 100, 4000, 1000, 30
-_SHUFFLES, _SUSPECTS_EACH, _FEWEST_SUSPECTS, _FEWEST_USES, _EXAMPLES = 200, 2, 30, 5, 2
+SAMPLE, SCANNED, MOST_TOP = 100, 4000, 1000
+_SUSPECTS_EACH, _FEWEST_SUSPECTS, _FEWEST_USES, _EXAMPLES = 2, 30, 5, 2
 
 
 @dataclass(frozen=True)
@@ -51,34 +52,11 @@ class ChangedWord:
 
 @dataclass(frozen=True)
 class Changes:
+    """`absent` has the words that were asked for, but that one corpus or both lack."""
+
     corpora: list[str]
     words: list[ChangedWord]
-
-
-def _divergence(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Jensen and Shannon's, in bits, along the last axis."""
-    middle = np.maximum((first + second) / 2, 1e-12)
-    both = np.stack([first, second])
-    return (both * np.log2(np.maximum(both, 1e-12) / middle)).sum(-1).mean(0)
-
-
-def change_of(found: Sorted, later: np.ndarray) -> float:
-    """Of the senses' shares, less what it is when the uses are dealt to the corpora at random.
-
-    Each use counts for its own likeliest sense, since senses that are merged may yet shift.
-    """
-    labels = found.shares.argmax(1) if found.shares.size else np.zeros(len(later), int)
-    for number, group in enumerate(found.groups):
-        if group.new:
-            labels[group.rows] = -1 - number
-    marks = (labels[:, None] == np.unique(labels)).astype(float)
-    deals = np.random.default_rng(0).permuted(np.tile(later, (_SHUFFLES, 1)), axis=1)
-    deals = np.vstack([later, deals]).astype(float)
-    real, *by_chance = _divergence(
-        deals @ marks / later.sum(), (1 - deals) @ marks / (~later).sum()
-    )
-    usual = float(np.mean(by_chance))
-    return round(max(float(real) - usual, 0) / max(1 - usual, 1e-9), 4)
+    absent: list[str]
 
 
 class Comparer:
@@ -96,7 +74,7 @@ class Comparer:
             return None
         senses = [candidate.sense for candidate in self.drafter.sampler.senses(word)]
         found = self.drafter.sorter.sort([*sides[0], *sides[1]], senses)
-        return change_of(found, np.repeat([False, True], list(map(len, sides)))), found, sides
+        return change_between(*np.split(found.vectors, [len(sides[0])])), found, sides
 
     def described(
         self, word: str, change: float, found: Sorted, sides: list[list[Read]]
@@ -145,14 +123,14 @@ class Comparer:
             progress("Comparing words", number, len(asked))
             if measured := self.measured(word, sample, fewest):
                 found[word] = measured
-        if words and (absent := [f"'{word}'" for word in words if word not in found]):
-            message = f"One corpus or both have no use of {some_of(absent, 20)}."
+        if absent := [word for word in words or () if word not in found]:
+            message = f"One corpus or both have no use of {some_of([*map(repr, absent)], 20)}."
             if not found:
                 raise GlossatorError(message)
             warn(message)
         ranked = sorted(found, key=lambda word: -found[word][0])[:top]
         names = [own.concordance.name for own in self.drafters]
-        return Changes(names, [self.described(word, *found[word]) for word in ranked])
+        return Changes(names, [self.described(word, *found[word]) for word in ranked], absent)
 
 
 def changes(
@@ -176,32 +154,3 @@ def changes(
     return Comparer(first, second).compare(asked, top, sample, scan, progress)
 
 
-def plot_changes(found: Changes, out: PathLike, *, overwrite: bool = False) -> None:
-    """Each sense's share in the two corpora, for the first 30 words."""
-    if not (words := found.words[:MOST_PLOTTED]):
-        raise GlossatorError("No word is common enough in both corpora, so there is no plot.")
-    heights = [len(word.senses) + 1 for word in words]
-    with new_picture(Path(out), (9, 0.45 * sum(heights) + 1.2), overwrite) as figure:
-        rows = figure.subplots(len(words), 1, sharex=True, height_ratios=heights, squeeze=False)
-        for (axes,), word in zip(rows, words, strict=True):
-            places = np.arange(len(word.senses))
-            for side, name in enumerate(found.corpora):
-                shares = [100 * sense.shares[side] for sense in word.senses]
-                axes.barh(places + 0.4 * side - 0.2, shares, 0.4, label=f" {name}")
-            labels = [
-                textwrap.shorten(caption_of(sense), 60, placeholder="…") for sense in word.senses
-            ]
-            axes.set_yticks(places, labels, parse_math=False)
-            axes.set_title(f"{word.word}: change {word.change:.2f}", loc="left", parse_math=False)
-            axes.set(xlim=(0, 100), ylim=(len(places) - 0.4, -0.6))
-        figure.set_layout_engine("constrained")
-        legend = figure.legend(*rows[0][0].get_legend_handles_labels(), loc="outside upper right")
-        for text in legend.get_texts():
-            text.set_parse_math(False)
-        rows[-1][0].set_xlabel("Share of the word's uses, %")
-
-
-def caption_of(sense: ChangedSense) -> str:
-    if sense.definition:
-        return "[draft] " * sense.draft + sense.definition
-    return f"(used like {', '.join(sense.similar)})" if sense.similar else "(no gloss)"

@@ -1,0 +1,1 @@
+"""Which words mean something else in one corpus than in another, and what."""
