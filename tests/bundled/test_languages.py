@@ -45,8 +45,8 @@ def test_the_english_encoder_is_never_taken_for_another_language(
         (path := tmp_path / "c.txt").write_text("\n".join(sentences).replace("*", ""), "utf-8")
         for asked in (["define", sentences[1]], ["tag", path], ["entry", word, "--corpus", path]):
             refused(command(*asked, "--dictionary", glossary), f"--language {language}")
-            refused(command(*asked, "--language", language), "glossator download multilingual")
-    refused(command("define", "ein *Hund*", "--language", "de"), "--vectors")
+            refused(command(*asked, "--language", language), f"glossator download {language}")
+    refused(command("define", "iso *koira*", "--language", "fi"), "--vectors")
     assert (
         command("define", CASES["es"][2][1], "--language", "en", "--json").json["word"] == "banco"
     )
@@ -83,6 +83,21 @@ def test_senses_are_chosen_by_every_command(command, downloaded, tmp_path, langu
         command("find", glosses[0].split(maxsplit=1)[1], *options).json["words"][0]["gloss"]
         == glosses[0]
     )
+
+
+def test_a_bilingual_dictionary_is_read_by_the_multilingual_encoder(
+    command, downloaded, tmp_path, monkeypatch
+):
+    senses = "".join(
+        f'<sense><cit type="trans" xml:lang="es"><quote>{own}</quote></cit></sense>'
+        for own in ("ancla", "presentador de noticias")
+    )
+    path = tmp_path / "d.tei"
+    path.write_text(f"<TEI><entry><form><orth>anchor</orth></form>{senses}</entry></TEI>")
+    asked = "define", "The *anchor* read the evening news", "--dictionary", path, "--json"
+    assert command(*asked).json["glosses"][0]["text"] == "presentador de noticias"
+    monkeypatch.setenv("GLOSSATOR_DOWNLOADS", str(tmp_path / "none"))
+    refused(command(*asked), "glossator download multilingual")
 
 
 def test_a_changed_base_model_is_refused(command, tmp_path, monkeypatch):

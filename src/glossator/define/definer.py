@@ -9,7 +9,7 @@ from glossator.corpus.concordance import Concordance, check_headword
 from glossator.corpus.questions import Failure, Question, read_questions
 from glossator.define.answering import POOLED, Answerer, Definition
 from glossator.dictionary.headings import Columns
-from glossator.dictionary.sources import DictionaryLike
+from glossator.dictionary.sources import DictionaryLike, download_command
 from glossator.dictionary.types import Reading
 from glossator.errors import GlossatorError
 from glossator.files.opening import PathLike, Paths, paths_of
@@ -193,10 +193,12 @@ class Definer:
         if top is not None and not 1 <= top <= MOST_TOP:
             raise GlossatorError(f"--top must be from 1 to {MOST_TOP}.")
         if not (self.models.decoders or self.models.named_writer or self.dictionary):
-            what = "Vectors alone" if self.models.has_vectors else "The encoder alone"
-            raise GlossatorError(
-                f"{what} cannot write a gloss. Add --dictionary, --model or --writer."
-            )
+            if self.models.has_vectors:
+                raise GlossatorError(
+                    "Vectors alone cannot write a gloss. Add --dictionary, --model or --writer."
+                )
+            mend = download_command(self.models.language)
+            raise GlossatorError(f"This needs a dictionary. Run `{mend}`, or give --dictionary.")
         label, known = part_of_speech(pos or ""), {*USUAL_CLASSES, *self.models.parts_of_speech}
         known |= self.dictionary.parts_of_speech if self.dictionary and label else set()
         if label and label not in known:

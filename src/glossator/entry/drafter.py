@@ -61,7 +61,9 @@ class Drafter:
     ) -> None:
         if not isinstance(model, Models):
             model = Models(model, vectors, encoder, language, writer)
-        how = Reading(dictionary_encoding or encoding, columns or {}, progress=progress)
+        how = Reading(
+            dictionary_encoding or encoding, columns or {}, progress=progress, terms_suffice=True
+        )
         self.models, self.dictionary = model, model.dictionary(dictionary, how)
         self.concordance = Concordance(
             paths_of(corpus), model.language, encoding, progress, text_field

@@ -1,5 +1,6 @@
 """Word sense disambiguation on a unified set, beside the dictionary's first sense."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -89,6 +90,8 @@ def evaluate_wsd(
         if not any(instance.id in keys for instance in tagged):
             raise GlossatorError(f"{name} answers none of the instances of {data}.")
     how = Reading(encoding, columns or {}, progress=progress)
+    if dictionary is None:  # the answers are sense keys, which Wiktionary has none of
+        dictionary = os.environ.get("GLOSSATOR_DICTIONARY", "wordnet")
     if not (listed := models.dictionary(dictionary, how)):
         raise GlossatorError("This needs the senses that the keys name. Run `glossator download`.")
     if out is not None:

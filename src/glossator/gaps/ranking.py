@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from glossator.dictionary.sources import download_command
 from glossator.entry import illustration
 from glossator.entry.draft import CitedUse
 from glossator.entry.drafter import Drafter
@@ -60,7 +61,8 @@ def find_gaps(
         corpus if isinstance(corpus, Drafter) else Drafter(corpus, progress=progress, **options)
     )
     if not drafter.dictionary:
-        raise GlossatorError("Gaps are a dictionary's. Give --dictionary.")
+        mend = download_command(drafter.models.language)
+        raise GlossatorError(f"Gaps are a dictionary's. Run `{mend}`, or give --dictionary.")
     describer, size, words = drafter.describer, len(drafter.concordance), []
     if "missing" in kinds:
         lacking = MissingWords(drafter, min_count)

@@ -73,7 +73,7 @@ class Models:
                 ". Learn vectors from your corpus with `glossator embed` and pass them as "
                 "--vectors, or try --encoder multilingual."
             )
-        return multilingual.installed()
+        return multilingual.installed(language)
 
     def _load(self, folders: list[Path], vectors: VectorsLike, named: bool) -> StaticEncoder:
         own = None if vectors is None else load_vectors(vectors)
@@ -113,7 +113,12 @@ class Models:
         return StaticGuesser(self.static) if self.has_vectors else None
 
     def dictionary(self, sources: DictionaryLike, how: Reading) -> Dictionary | None:
-        return open_dictionary(sources, how, self.language, self.bundled)
+        """Glosses in another language than English need the multilingual encoder to read them."""
+        found = open_dictionary(sources, how, self.language, self.bundled or not self.has_vectors)
+        if found and self.bundled and not self._encoder and found.gloss_languages - {"en"}:
+            self._encoder = multilingual.installed()
+            vars(self).pop("encoder", None)
+        return found
 
     def language_fault(self, texts: Iterable[str]) -> str | None:
         """What to say if the English models, taken by default, are about to read another."""

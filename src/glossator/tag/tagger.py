@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from glossator.dictionary.headings import Columns
-from glossator.dictionary.sources import DictionaryLike
+from glossator.dictionary.sources import DictionaryLike, download_command
 from glossator.dictionary.types import Reading
 from glossator.errors import GlossatorError, warn
 from glossator.files.opening import PathLike, Paths, paths_of
@@ -106,8 +106,8 @@ class Tagger:
         )
         how = Reading(encoding, columns or {}, progress=progress)
         if not (listed := models.dictionary(dictionary, how)):
-            mend = "Run `glossator download`, or give" if models.language == "en" else "Give"
-            raise GlossatorError(f"Tagging needs a dictionary. {mend} --dictionary.")
+            mend = download_command(models.language)
+            raise GlossatorError(f"Tagging needs a dictionary. Run `{mend}`, or give --dictionary.")
         self.dictionary = listed
         self._menus: dict[Any, Any] = {}
 

@@ -70,7 +70,8 @@ class Workbench:
             writing.check_outside(edits, corpus)
         models = Models(model, vectors, encoder, language, writer)
         opened = models.dictionary(
-            dictionary, Reading(dictionary_encoding, columns or {}, progress=progress)
+            dictionary,
+            Reading(dictionary_encoding, columns or {}, progress=progress, terms_suffice=True),
         )
         self.models, self.corpus = models, corpus
         self._reading: dict[str, Any] = {"encoding": encoding, "text_field": text_field}
