@@ -87,12 +87,16 @@ if __name__ == "__main__":
     write("web-dev", list(treebank(data / "ud-ewt" / "dev.conllu.xz")), [0.1])
     senses = Dictionary([wordnet], Reading())
     brown = list(semcor(data / "wsd" / "semcor.data.xml.xz", senses, mostly_grammar(web)))
-    write("semcor", [s for name, s in brown if not is_held_out(name, HELD_OUT_DOCUMENTS)], [0.2] * 2)
+    write(
+        "semcor", [s for name, s in brown if not is_held_out(name, HELD_OUT_DOCUMENTS)], [0.2] * 2
+    )
     write("semcor-dev", [s for name, s in brown if is_held_out(name, HELD_OUT_DOCUMENTS)], [0])
     modern = list(reviews(data / "modern" / "reviews-train.tsv", senses))
     kept = [s for name, s in modern if not is_held_out(name, HELD_OUT_REVIEWS)]
     write("reviews", kept, [0, 0.3, 0.3, 0.6], "all")
-    write("reviews-dev", [s for name, s in modern if is_held_out(name, HELD_OUT_REVIEWS)], [0], "all")
+    write(
+        "reviews-dev", [s for name, s in modern if is_held_out(name, HELD_OUT_REVIEWS)], [0], "all"
+    )
 
     meanings = read_meanings(wordnet)
     for name, wanted in (("meanings", False), ("meanings-dev", True)):

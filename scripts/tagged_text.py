@@ -60,7 +60,7 @@ def treebank(path):
             tag, number = token["upos"], token["id"]
             if token["lemma"] == "be" or (tag == "ADV" and "PronType" in (token["feats"] or {})):
                 tag = "AUX"
-            # Only particles are marked, so only a verb with a later preposition is surely no phrase.
+            # Only particles are marked, so only a later preposition is surely in no phrase.
             is_plain = tag == "VERB" or (tag == "ADP" and before.get("upos") != "VERB")
             phrase = "" if is_plain else "?"
             if number in particles or particles.get(token["head"]) == number:
@@ -72,7 +72,9 @@ def treebank(path):
 
 def mostly_grammar(sentences):
     tags = Counter((w.form.lower(), w.tag in (*CONTENT, "PROPN")) for s in sentences for w in s)
-    return {form for (form, _), count in list(tags.items()) if tags[form, False] > 2 * tags[form, True]}
+    return {
+        form for (form, _), count in list(tags.items()) if tags[form, False] > 2 * tags[form, True]
+    }
 
 
 def _name(parts, token, dictionary):

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 from glossator.errors import GlossatorError, GlossatorWarning, has_extra, need_extra
 
 if TYPE_CHECKING:
-    from glossator.change import changes, plot_changes
+    from glossator.change.comparing import changes
+    from glossator.change.plotting import plot_changes
     from glossator.define.definer import Definer
     from glossator.dictionary.reading import read_dictionary
     from glossator.dictionary.submission import pack
@@ -73,7 +74,8 @@ __all__ = [
 
 _MODULES = {
     "define.definer": ["Definer"],
-    "change": ["changes", "plot_changes"],
+    "change.comparing": ["changes"],
+    "change.plotting": ["plot_changes"],
     "fetch": ["download"],
     "gaps.ranking": ["find_gaps"],
     "dictionary.reading": ["read_dictionary"],

@@ -12,8 +12,8 @@ from spacy.util import minibatch, raise_error
 
 from glossator.errors import GlossatorError
 from glossator.tag.sources import Source, sources_in_text, tags_within
-from glossator.text.words import Tag
 from glossator.tag.tagger import Tagger
+from glossator.text.words import Tag
 
 KEY = "glossator"
 
@@ -24,7 +24,9 @@ ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 def _sense_of(span: Span) -> dict[str, Any] | None:
     """Two words in one token have spans that differ only in their labels."""
     for sense in span[0]._.senses or () if len(span) else ():
-        is_whole = span.start_char <= sense["start"] and span[-1].idx < sense["end"] <= span.end_char
+        is_whole = (
+            span.start_char <= sense["start"] and span[-1].idx < sense["end"] <= span.end_char
+        )
         if is_whole and (span.label_ == sense["id"] or span not in span.doc.spans.get(KEY, ())):
             return sense
     return None

@@ -1,6 +1,5 @@
 """Ranks words by their change, and shows the senses that it lies in."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from glossator.change.drift import drifting_words
+from glossator.change.measure import change_between
 from glossator.entry import illustration
 from glossator.entry.describing import in_order
 from glossator.entry.draft import CitedUse
@@ -16,11 +17,8 @@ from glossator.entry.drafter import Drafter, check_sample
 from glossator.entry.sampling import Read
 from glossator.entry.sorting import Sorted
 from glossator.errors import GlossatorError, some_of, warn
-from glossator.files.opening import PathLike, Paths
-from glossator.files.pictures import new_picture
+from glossator.files.opening import Paths
 from glossator.progress import Progress, silent
-from glossator.change.drift import drifting_words
-from glossator.change.measure import change_between
 
 SAMPLE, SCANNED, MOST_TOP = 100, 4000, 1000
 _SUSPECTS_EACH, _FEWEST_SUSPECTS, _FEWEST_USES, _EXAMPLES = 2, 30, 5, 2
@@ -152,5 +150,3 @@ def changes(
     if asked == []:
         raise GlossatorError("The list of words is empty.")
     return Comparer(first, second).compare(asked, top, sample, scan, progress)
-
-

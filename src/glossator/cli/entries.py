@@ -181,7 +181,7 @@ def change(
 ) -> None:
     """Rank words by how far their meaning differs between two corpora."""
     given = _for_drafter(locals())
-    from glossator.change import caption_of
+    from glossator.change.plotting import caption_of
     from glossator.files.pictures import check_picture
     from glossator.files.writing import check_outside
 

@@ -155,7 +155,11 @@ class Answerer:
         if len(own.sentence) > WINDOW and models.encoder.is_cut(own.sentence):
             warn(f"'{own.target[:40]}' is read with only the nearest {WINDOW} word pieces.")
         unfit = bool(unit.choice) and unit.unfit
-        if unfit and models.named_writer and (written := next(models.write([self._queries(asked)]))):
+        if (
+            unfit
+            and models.named_writer
+            and (written := next(models.write([self._queries(asked)])))
+        ):
             glosses += self.reader.choices([(unit, written)])[0].glosses()[:1]
         shift = len(whole.before) - len(own.before)
         return Definition(

@@ -42,16 +42,22 @@ def _have_one_gloss(one: Definition, other: Definition, reader: Reader) -> bool:
 
 def compared(one: Definition, other: Definition, uses: Sequence[Use], reader: Reader) -> Comparison:
     """A dictionary's senses say what is the same. Where it has none that fit, the uses do."""
-    same, weights, static = _have_one_gloss(one, other, reader), reader.weights, reader.models.static
-    verdict: Verdict = "same" if same else "different" if one.glosses and other.glosses else "unknown"
-    is_one_word = any(key_of(getattr(one, n)) == key_of(getattr(other, n)) for n in ("lemma", "word"))
+    same, weights, static = (
+        _have_one_gloss(one, other, reader),
+        reader.weights,
+        reader.models.static,
+    )
+    verdict: Verdict = (
+        "same" if same else "different" if one.glosses and other.glosses else "unknown"
+    )
+    is_one_word = any(
+        key_of(getattr(one, n)) == key_of(getattr(other, n)) for n in ("lemma", "word")
+    )
     if is_one_word and SAME_ABOVE in weights:
         vectors = np.stack([unit.vector for unit in reader.read_uses(uses)])
         ours, theirs = reader.models.encoder.meanings(vectors)
-        if max(one.none, other.none) > 0.5:
-            is_same = ours @ theirs > weights[SAME_ABOVE]
-        else:
-            is_same = same
+        is_unlisted = max(one.none, other.none) > 0.5
+        is_same = ours @ theirs > weights[SAME_ABOVE] if is_unlisted else same
         is_related = ours @ theirs > weights[RELATED_ABOVE]
         verdict = "same" if is_same else "related" if is_related else "different"
     cosines = head_cosines([use.own_sentence() for use in uses], static.vectors, static.method)

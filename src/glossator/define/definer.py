@@ -1,9 +1,8 @@
 """What a word means in a sentence, and whether it means the same in another."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, cast
+from typing import cast
 
 from glossator.corpus.concordance import Concordance, check_headword
 from glossator.corpus.questions import Failure, Question, read_questions
@@ -19,9 +18,7 @@ from glossator.reading.models import Models
 from glossator.reading.reader import Reader
 from glossator.text.labels import USUAL_CLASSES, part_of_speech
 from glossator.text.target import Sentence, parse_use, use_of, uses_of
-from glossator.vectors.attending import head_cosines
 from glossator.vectors.exchange import VectorsLike
-from glossator.writing.writer import Wording
 
 MOST_TOP = 100
 

@@ -17,8 +17,27 @@ Span = tuple[int, int]
 _AGAIN = regex.compile(r"[Rr][Ee][-‐‑]\s*(\w+)")
 _REACH = 40  # words after a verb, so that a line with no punctuation takes linear time
 _PARTICLES = frozenset(
-    "up down off out away back apart aside together forward on in over through around round along "
-    "across about".split()
+    [
+        "up",
+        "down",
+        "off",
+        "out",
+        "away",
+        "back",
+        "apart",
+        "aside",
+        "together",
+        "forward",
+        "on",
+        "in",
+        "over",
+        "through",
+        "around",
+        "round",
+        "along",
+        "across",
+        "about",
+    ]
 )
 
 

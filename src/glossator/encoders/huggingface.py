@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from glossator.dictionary.types import Sense
 from glossator.errors import GlossatorError, need_extra
 from glossator.text.target import Use
 
@@ -51,7 +50,9 @@ class HuggingFaceEncoder:
         from torch.nn.utils.rnn import pad_sequence
 
         with self._turn:  # asking for truncation changes the tokenizer
-            encodings = self.tokenizer(list(texts), truncation=True, max_length=self.limit).encodings
+            encodings = self.tokenizer(
+                list(texts), truncation=True, max_length=self.limit
+            ).encodings
         waiting = sorted(range(len(texts)), key=lambda index: -len(encodings[index]))
         while waiting:
             batch = [waiting.pop()]
@@ -71,9 +72,6 @@ class HuggingFaceEncoder:
         for index, _, rows in self.states(texts):
             vectors[index] = rows.mean(axis=0)
         return vectors
-
-    def senses(self, senses: Sequence[Sense]) -> np.ndarray:
-        return self.of_texts([f"{sense.word}: {sense.gloss}" for sense in senses])
 
     def _before(self, use: Use) -> str:
         """As much as leaves room for the target."""

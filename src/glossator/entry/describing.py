@@ -17,11 +17,11 @@ from glossator.entry.sampling import Read, Sampler, cited
 from glossator.entry.sorting import Group, Sorted
 from glossator.reading.because import Reasons
 from glossator.reading.choosing import Gloss, worth_showing
-from glossator.reading.unit import Unit, pooled
-from glossator.text.labels import OPEN_CLASSES
 from glossator.reading.search import Search
 from glossator.reading.similar import Hinter
+from glossator.reading.unit import Unit, pooled
 from glossator.text.keys import key_of
+from glossator.text.labels import OPEN_CLASSES
 from glossator.text.target import Use
 from glossator.writing.writer import Wording
 
@@ -162,7 +162,10 @@ class Describer:
     ) -> list[Gloss]:
         """A gloss that the dictionary lists does not define a sense that it lacks."""
         uses = (replace(unit.use, lemma=word) for unit in units[:_USES_FOR_WRITING])
-        static, written = self.models.static, next(self.models.write([[Query(word, pos, u) for u in uses]]))
+        static, written = (
+            self.models.static,
+            next(self.models.write([[Query(word, pos, u) for u in uses]])),
+        )
         texts = [*(sense.definition for sense in others), *(sense.gloss for sense in listed)]
         used = [Wording(text, static) for text in texts if text]
         ranked = self._ranked(units, written)

@@ -16,12 +16,12 @@ from glossator.entry.describing import Describer, Unnamed, in_order
 from glossator.entry.draft import CitedUse, DraftEntry, DraftSense
 from glossator.entry.sampling import Read, Sampler, citation_of
 from glossator.entry.sorting import Sorter
+from glossator.entry.use_vectors import use_vectors
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
 from glossator.reading.models import Models
 from glossator.reading.reader import Reader
-from glossator.entry.use_vectors import use_vectors
 from glossator.text.keys import key_of
 from glossator.text.labels import part_of_speech
 from glossator.text.tokens import tokenize

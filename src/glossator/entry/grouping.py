@@ -55,7 +55,9 @@ def _by_size(labels: np.ndarray) -> np.ndarray:
     return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
 
 
-def _merged(rows: np.ndarray, labels: np.ndarray, same: float, count: int | None, fewest: int) -> np.ndarray:
+def _merged(
+    rows: np.ndarray, labels: np.ndarray, same: float, count: int | None, fewest: int
+) -> np.ndarray:
     """Nearest first, until `count` groups remain, or none are as alike as `same`."""
     while (labels := _by_size(labels)).max() + 1 > (count or 1):
         alike, sizes = likeness(rows, labels), np.bincount(labels)

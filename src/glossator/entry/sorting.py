@@ -41,7 +41,9 @@ class Sorter:
     def __init__(self, reader: Reader, space: UseVectors) -> None:
         self.reader, self.space = reader, space
 
-    def _chances(self, reads: Sequence[Read], senses: Sequence[Sense]) -> tuple[np.ndarray, np.ndarray]:
+    def _chances(
+        self, reads: Sequence[Read], senses: Sequence[Sense]
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Each use's share of each sense, and its chance of none, as `define` would give them."""
         candidates, columns = tuple(map(Candidate, senses)), {s: n for n, s in enumerate(senses)}
         choices = {row: read.unit.choice for row, read in enumerate(reads)}

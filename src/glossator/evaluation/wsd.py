@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -17,10 +17,10 @@ from glossator.evaluation.metrics.intervals import interval, paired_p_value
 from glossator.files import writing
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
+from glossator.reading.models import Models
 from glossator.reading.reader import Reader
 from glossator.reading.sentence import Line
 from glossator.text.words import Tag
-from glossator.reading.models import Models
 from glossator.vectors.exchange import VectorsLike
 
 _AT_ONCE = 512

@@ -4,20 +4,17 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
-from glossator.dictionary.lookup import candidates_for
 from glossator.entry.describing import Unnamed, in_order
 from glossator.entry.drafter import Drafter
+from glossator.entry.sampling import Read
 from glossator.gaps.plain import is_plain
 from glossator.progress import Progress
-from glossator.entry.sampling import Read
 from glossator.reading.kinds import NAME
 from glossator.reading.sentence import Line
 from glossator.text.keys import key_of
-from glossator.text.target import Use
 from glossator.text.tokens import tokenize
 
 _SENTENCES_AT_ONCE, _USES, _SUSPECTS_EACH, _FEWEST_SUSPECTS = 200, 40, 5, 100
@@ -66,7 +63,9 @@ def _is_free(reads: Sequence[Read], language: str) -> bool:
     """Not so if it is mostly part of a compound, or set in one phrase."""
     plain = [read.citation.use for read in reads if is_plain(read, language)]
     frames = Counter((*tokenize(use.before)[-1:], "", *tokenize(use.after)[:1]) for use in plain)
-    return 2 * len(plain) > len(reads) and (len(plain) < 8 or 2 * max(frames.values()) <= len(plain))
+    return 2 * len(plain) > len(reads) and (
+        len(plain) < 8 or 2 * max(frames.values()) <= len(plain)
+    )
 
 
 def new_senses(

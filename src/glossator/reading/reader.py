@@ -150,7 +150,10 @@ class Reader:
         inside = tuple(w for w in sentence.spans if w in covering and focus[0] <= w[0] < focus[1])
         tag = sentence.tags.get(focus)
         if inside and not (tag and tag.lemma):
-            unit, word = self._of_phrase(sentence, covering[inside[0]]), sentence.text[slice(*focus)]
+            unit, word = (
+                self._of_phrase(sentence, covering[inside[0]]),
+                sentence.text[slice(*focus)],
+            )
             is_asked = unit.span == focus or (inside == (focus,) and not _is_defined_by(word, unit))
             if is_asked and _of_class(unit.listed, part_of_speech(tag.pos if tag else "")):
                 return unit

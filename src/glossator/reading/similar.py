@@ -10,8 +10,8 @@ from glossator.dictionary.lookup import readings_of
 from glossator.dictionary.offence import label_of
 from glossator.dictionary.types import Sense
 from glossator.encoders.encoder import hidden
-from glossator.reading.weights import USUAL_FIT
 from glossator.reading.search import Filters, Guesses, Search
+from glossator.reading.weights import USUAL_FIT
 from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
 from glossator.text.lemmas import english_readings

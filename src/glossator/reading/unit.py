@@ -60,7 +60,10 @@ def pooled(units: Sequence[Unit]) -> Unit:
     """
     counts = Counter(candidate.sense for unit in units for candidate in unit.listed)
     listed = {c.sense: c for unit in reversed(units) for c in unit.listed}
-    bars, most = [unit.bar for unit in units if unit.bar is not None], max(counts.values(), default=0)
+    bars, most = (
+        [unit.bar for unit in units if unit.bar is not None],
+        max(counts.values(), default=0),
+    )
     return replace(
         units[0],
         vector=np.mean([unit.vector for unit in units], 0),

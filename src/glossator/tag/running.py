@@ -24,10 +24,10 @@ from glossator.errors import GlossatorError
 from glossator.files import cache, store, writing
 from glossator.files.opening import PathLike, Paths, open_binary, paths_of, plain_suffix
 from glossator.progress import Progress, silent
+from glossator.reading.sentence import Line
 from glossator.tag.exports import FORMATS, Tagged
 from glossator.tag.sources import Source, sources_in_files
 from glossator.tag.tagger import TaggedWord, Tagger, with_lines
-from glossator.reading.sentence import Line
 
 # Starting processes pays only past this many batches.
 _BATCHES_ALONE = 30

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from glossator.dictionary.headings import Columns
+from glossator.dictionary.offence import label_of
 from glossator.dictionary.sources import DictionaryLike, download_command
 from glossator.dictionary.types import Reading
 from glossator.errors import GlossatorError, warn
@@ -14,11 +15,10 @@ from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
 from glossator.reading.choosing import UNSURE_BELOW, Choice
 from glossator.reading.kinds import NAME, EarlierNames
+from glossator.reading.models import Models
 from glossator.reading.reader import Reader
 from glossator.reading.sentence import Line
 from glossator.reading.unit import Unit
-from glossator.dictionary.offence import label_of
-from glossator.reading.models import Models
 from glossator.tag.sources import Source, sources_in_files, sources_in_text
 from glossator.tag.tokens import Token, sources_in_tokens
 from glossator.text.labels import OPEN_CLASSES, is_part_of_speech

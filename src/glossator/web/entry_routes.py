@@ -7,7 +7,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from glossator.change import Changes
+from glossator.change.comparing import Changes
 from glossator.entry.draft import DraftEntry
 from glossator.entry.editing import numbered
 from glossator.entry.exports import FORMATS

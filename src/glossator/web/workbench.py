@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from platformdirs import user_data_path
 
-from glossator.change import Changes, Comparer
+from glossator.change.comparing import Changes, Comparer
 from glossator.corpus.concordance import check_headword
 from glossator.define.definer import Definer
 from glossator.dictionary.types import Reading

@@ -33,7 +33,9 @@ class Asked(NamedTuple):
     weight: float
 
 
-def one_of(evidence: Mapping[str, Any], right: Any, names: Mapping[str, float], weight: float) -> Case:
+def one_of(
+    evidence: Mapping[str, Any], right: Any, names: Mapping[str, float], weight: float
+) -> Case:
     columns = [np.broadcast_to(evidence.get(name, 0), len(right)) for name in names]
     return Case(np.column_stack(columns).astype(float), np.array(right), weight)
 
@@ -58,7 +60,9 @@ def asked_in(lessons: Sequence[Lesson], reader: Reader) -> list[Asked]:
         units = reader.read([Line(text, focus=question.span) for text, question in pairs])
         questions = [question for _, question in pairs]
         if lesson.from_examples:
-            questions = [q._replace(candidates=_stripped(q.candidates, examples=())) for q in questions]
+            questions = [
+                q._replace(candidates=_stripped(q.candidates, examples=())) for q in questions
+            ]
         samples += [list(zip(units, questions, strict=True))] * bool(pairs)
     usual = sum(map(len, samples)) / max(len(samples), 1)
     return [Asked(unit, q, usual / len(own)) for own in samples for (unit,), q in own]
@@ -73,7 +77,9 @@ def other_meanings(choice: Choice, right: Sequence[bool]) -> list[bool]:
     return [not (close or own in meant) for close, own in zip(alike, categories, strict=True)]
 
 
-def _menus(asked: Asked, choice: Choice, chance: random.Random) -> Iterator[tuple[list, bool, float]]:
+def _menus(
+    asked: Asked, choice: Choice, chance: random.Random
+) -> Iterator[tuple[list, bool, float]]:
     """Menus that hold the meaning and menus that lack it, large and small, with their weights."""
     _, candidates, right = asked.question
     if asked.unit.kind == kinds.NAME:
@@ -113,7 +119,9 @@ def _between(higher: Sequence[float], lower: Sequence[float]) -> float:
     return round(float(values[(below[0] - below[1]).argmin()]), 4)
 
 
-def _likeness(asked: Sequence[Asked], choices: Sequence[Choice], reader: Reader) -> dict[str, float]:
+def _likeness(
+    asked: Sequence[Asked], choices: Sequence[Choice], reader: Reader
+) -> dict[str, float]:
     uses, cosines = defaultdict(list), defaultdict(list)
     for own, choice in zip(asked, choices, strict=True):
         if sum(right := own.question.right) == 1:
@@ -123,8 +131,8 @@ def _likeness(asked: Sequence[Asked], choices: Sequence[Choice], reader: Reader)
             uses[sense.word, sense.pos].append((sense, others, meaning))
     for found in uses.values():
         shuffled = random.Random(0).sample(found, len(found))
-        for (sense, others, ours), (other, _, theirs) in pairwise(shuffled):
-            relation = "same" if other == sense else "other" if other in others else "related"
+        for (sense, others, ours), (its, _, theirs) in pairwise(shuffled):
+            relation = "same" if its == sense else "other" if its in others else "related"
             cosines[relation].append(float(ours @ theirs))
     same, related, other = (cosines[name] for name in ("same", "related", "other"))
     if not (len(same) > _FEWEST_CASES and related and other):
@@ -142,7 +150,9 @@ def _words(lesson: Lesson, models: Models) -> tuple[list[Case], list[Case]]:
     lines = [pair for pair in zip(lesson.lines, seen, strict=True) if pair[0].phrases or pair[1]]
     lines = [(line, own) for line, own in lines if line.kinds][:_MOST_QUESTIONS]
     sentences, phrases, names = reader.hear([Line(line.text) for line, _ in lines]), [], []
-    for (line, own), sentence, found in zip(lines, sentences, reader.phrases(sentences), strict=True):
+    for (line, own), sentence, found in zip(
+        lines, sentences, reader.phrases(sentences), strict=True
+    ):
         for phrase in (phrase for phrase in found if phrase in line.phrases):
             phrases.append(whether(found[phrase], line.phrases[phrase], weights.PHRASES))
         for word in (w for w in sentence.words if w in line.kinds and line.text[slice(*w)] in own):

@@ -191,9 +191,9 @@ class UseExamples:
         columns = np.zeros((len(asked), max((len(t.senses) for t in asked), default=1)), np.int64)
         usual, right = np.full(columns.shape, -np.inf, np.float32), np.zeros(columns.shape, bool)
         for at, target in enumerate(asked):
-            own = at, slice(len(target.senses))
-            columns[own] = np.searchsorted(senses, target.senses)
-            usual[own], right[own] = target.usual, target.right
+            cells = at, slice(len(target.senses))
+            columns[cells] = np.searchsorted(senses, target.senses)
+            usual[cells], right[cells] = target.usual, target.right
         meant = [t.senses[t.right.argmax()] if t.right.any() else -1 for t in targets]
         arrays = {
             "shapes": shapes,

@@ -54,13 +54,20 @@ def fit_encoder(
     def judge() -> dict[str, float]:
         batches = (dev.tensors(rows, device) for (rows,) in dev.epoch(settings.batch, 0, 0))
         with torch.autocast(device.type, torch.bfloat16, enabled=bfloat16):
-            losses, marks = zip(*(objective.terms(learned, *batch) for batch in batches), strict=True)
+            losses, marks = zip(
+                *(objective.terms(learned, *batch) for batch in batches), strict=True
+            )
         targets = int(dev.lengths.sum())
         parts = {name: sum(float(own[name]) for own in losses) / targets for name in losses[0]}
         marked = {name: torch.cat([own[name] for own in marks]) for name in marks[0]}
         shares = {name: float(own.float().mean()) for name, own in marked.items() if len(own)}
         loss = sum(parts.values())
-        return {"loss": loss, **shares, **{f"{k} loss": v for k, v in parts.items()}, "merit": -loss}
+        return {
+            "loss": loss,
+            **shares,
+            **{f"{k} loss": v for k, v in parts.items()},
+            "merit": -loss,
+        }
 
     fingerprint = store.digest_of([settings, state, examples.digest(), dev.digest()])
     trainer = Trainer(learned.to(device), objective, examples, settings)

@@ -12,7 +12,13 @@ import conllu
 
 from glossator.corpus.tagged import is_unified, read_tagged
 from glossator.dictionary.index import Dictionary
-from glossator.dictionary.lookup import Phrase, phrases_in, preferred, senses_of_phrase, senses_of_word
+from glossator.dictionary.lookup import (
+    Phrase,
+    phrases_in,
+    preferred,
+    senses_of_phrase,
+    senses_of_word,
+)
 from glossator.dictionary.types import Candidate, Reading
 from glossator.encoders.encoder import Span
 from glossator.errors import GlossatorError

@@ -16,9 +16,9 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from glossator.encoders.weights import renamed
 from glossator.encoders.encoder import BAR_SCALE, SIGNS, Signs
 from glossator.encoders.pieces import CASES
+from glossator.encoders.weights import renamed
 from glossator.errors import GlossatorError
 
 Shapes = Sequence[tuple[int, int]]
@@ -128,14 +128,10 @@ class Learned(nn.Module):
         self.expand, self.contract = nn.Linear(3 * width, _HIDDEN), nn.Linear(_HIDDEN, width)
         self.expand.weight.data /= GAIN
         self.cases = nn.Embedding(CASES, width, padding_idx=0)
-        self.signs = nn.ModuleDict(
-            {
-                "expand": nn.Linear(2 * width, _SIGNS_HIDDEN),
-                "contract": nn.Linear(_SIGNS_HIDDEN, SIGNS),
-            }
-        )
-        self.signs["expand"].weight.data /= GAIN
-        self.signs["contract"].weight.data /= GAIN**2
+        hidden, signs = nn.Linear(2 * width, _SIGNS_HIDDEN), nn.Linear(_SIGNS_HIDDEN, SIGNS)
+        hidden.weight.data /= GAIN
+        signs.weight.data /= GAIN**2
+        self.signs = nn.ModuleDict({"expand": hidden, "contract": signs})
         for part in (self.project, self.contract, self.cases):
             for parameter in part.parameters():
                 nn.init.zeros_(parameter)

@@ -160,7 +160,9 @@ def write_graphs(base: Base, learned: Learned, folder: Path) -> None:
 
     tuned = [f"learned.layers.{n}" for n in range(len(learned.layers))]
     lower = uses.through(frozen[: base.shared], uses.embedded())
-    lower = uses.node("Add", lower, uses.times(uses.rows("learned.cases.weight", "cases"), CASE_GAIN))
+    lower = uses.node(
+        "Add", lower, uses.times(uses.rows("learned.cases.weight", "cases"), CASE_GAIN)
+    )
     middle = uses.through(tuned[: len(tuned) // 2], lower)
     topic, own = uses.means(uses.through(tuned[len(tuned) // 2 :], middle))
     signs = uses.signs(uses.node("Concat", uses.means(middle)[1], own, axis=-1))

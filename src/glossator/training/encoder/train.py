@@ -1,14 +1,13 @@
 """Trains a sense encoder, calibrates it, and saves it as a folder."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
 import torch
 
 from glossator.camf.settings import TUNING
@@ -17,7 +16,7 @@ from glossator.dictionary.sources import DictionaryLike, open_dictionary
 from glossator.dictionary.types import Reading
 from glossator.encoders.multilingual import ANY_LANGUAGE
 from glossator.encoders.pieces import Pieces
-from glossator.encoders.transformer import KIND, TOKENIZER, Details, TransformerEncoder
+from glossator.encoders.transformer import KIND, TOKENIZER, Details
 from glossator.errors import GlossatorError
 from glossator.files import store, writing
 from glossator.files.opening import PathLike, Paths, paths_of
