@@ -81,14 +81,9 @@ for dictionary in ("/usr/share/wordnet", ""):
     for name, words in (("homonyms", homonyms), ("dwug", dwug)):
         scores = [agreement(name, word, rows, dictionary) for word, rows in words.items()]
         report(f"  {name}, adjusted Rand index", np.mean, scores)
-    if hasattr(glossator, "changes"):  # so that an earlier release can be measured too
-        periods = {w: {p: [r for r in dwug[w] if r["period"] == p] for p in (1, 2)} for w in graded}
-        ours = [change(word, periods[word], dictionary) for word in graded]
-        report("  change, Spearman", lambda *both: spearmanr(*both)[0], ours, [*graded.values()])
-        report("  change between the periods", np.mean, ours)
-        halves = {w: {f"half{n}": dwug[w][n::2] for n in (0, 1)} for w in graded}
-        report(
-            "  change between mixed halves",
-            np.mean,
-            [change(w, halves[w], dictionary) for w in graded],
-        )
+    periods = {w: {p: [r for r in dwug[w] if r["period"] == p] for p in (1, 2)} for w in graded}
+    ours = [change(word, periods[word], dictionary) for word in graded]
+    report("  change, Spearman", lambda *both: spearmanr(*both)[0], ours, [*graded.values()])
+    report("  change between the periods", np.mean, ours)
+halves = {w: {f"half{n}": dwug[w][n::2] for n in (0, 1)} for w in graded}
+report("change between mixed halves", np.mean, [change(w, halves[w], "") for w in graded])

@@ -11,10 +11,9 @@ import os
 import sys
 from pathlib import Path
 
-import numpy as np
+from reporting import report
 
 import glossator
-from glossator.evaluation.metrics.intervals import mean_interval
 from glossator.writing.writer import Wording
 
 sys.path.append(str(Path(__file__).parents[1] / "scripts"))
@@ -30,11 +29,6 @@ everyday = [
     for line in Path(__file__).with_suffix(".txt").read_text().splitlines()
     for word, places, text in [line.split("|")]
 ]
-
-
-def report(name, right):
-    low, high = mean_interval(np.array(right))
-    print(f"  {name}: {np.mean(right):.1%} ({low:.1%} to {high:.1%})", flush=True)
 
 
 def words_a_sense(gloss, word, keys):

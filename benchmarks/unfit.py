@@ -1,37 +1,45 @@
-"""How many uses are said to fit none of the senses: ordinary ones, and with the right sense hidden.
+"""How often "none of these" wins: for ordinary uses, and when the right answer is hidden.
+
+Hiding a sense often leaves one that means nearly the same. Hiding its meaning also removes the
+senses in its WordNet category, and those whose definitions are close to it.
 
 Usage: python benchmarks/unfit.py   (with GLOSSATOR_DATA set)
 """
 
 import os
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
+from reporting import report
 
 import glossator
 from glossator.corpus.tagged import read_tagged
-from glossator.dictionary.lookup import candidates_for
-from glossator.evaluation.metrics.intervals import mean_interval
-from glossator.reading.choosing import choose
+from glossator.reading.reader import Reader
+from glossator.training.encoder.calibration import other_meanings
 
-DATA = Path(os.environ["GLOSSATOR_DATA"])
-definer, tagged = (
-    glossator.Definer(dictionary="wordnet"),
-    read_tagged(DATA / "wsd/ALLamended.data.xml"),
-)
-wiktionary = glossator.Definer(dictionary=DATA / "dictionaries/wiktionary-en.jsonl.xz").dictionary
-uses = [replace(instance.use, lemma=None) for instance in tagged]
-listed = [candidates_for(use, definer.dictionary, "en") for use in uses]
-conditions = {
-    "WordNet": listed,
-    "Wiktionary": [candidates_for(use, wiktionary, "en") for use in uses],
-    "WordNet, right sense hidden": [
-        [c for c in own if c.sense.id not in instance.keys]
-        for own, instance in zip(listed, tagged, strict=True)
-    ],
+FALSE_ALARMS = 0.03
+
+definer = glossator.Definer(dictionary="wordnet")
+reader = Reader(definer.models, definer.dictionary)
+tagged = read_tagged(Path(os.environ["GLOSSATOR_DATA"]) / "wsd/ALLamended.data.xml")
+units = reader.read_uses(replace(instance.use, lemma=None) for instance in tagged)
+marked = [
+    (unit, right)
+    for unit, instance in zip(units, tagged, strict=True)
+    if unit.choice and any(right := [c.sense.id in instance.keys for c in unit.choice.candidates])
+]
+kept = {
+    "Nothing hidden": lambda choice, right: [True] * len(right),
+    "The right sense hidden": lambda choice, right: np.logical_not(right),
+    "Its meaning hidden": other_meanings,
 }
-for name, candidates in conditions.items():
-    flags = np.array([c.unfit for c in choose(definer.models.encoder, uses, candidates) if c])
-    low, high = mean_interval(flags)
-    print(f"{name}: {flags.mean():.1%} ({low:.1%} to {high:.1%}) of {len(flags):,} uses")
+chances = {}
+for name, keep in kept.items():
+    menus = [(u, list(compress(u.choice.candidates, keep(u.choice, own)))) for u, own in marked]
+    chances[name] = np.array([own.none for own in reader.choices([m for m in menus if m[1]])])
+threshold = np.quantile(chances["Nothing hidden"], 1 - FALSE_ALARMS)
+for name, own in chances.items():
+    report(f"{name}, said to fit none", own > 0.5)
+    report(f"  at {FALSE_ALARMS:.0%} false alarms", own > threshold)

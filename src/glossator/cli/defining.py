@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from glossator.reading.choosing import Gloss
 
 _LONGEST_LABELS = 60
+_KINDS = {"name": "a name", "grammar": "a grammar word"}
 
 
 def define(
@@ -39,6 +40,9 @@ def define(
     because: Annotated[
         bool, Option(help="With --input, find the words behind each answer, which takes longer.")
     ] = True,
+    attention: Annotated[
+        bool, Option("--attention", help="Also print Tiny Attention's weights.")
+    ] = False,
     dictionary: options.Dictionary = None,
     language: options.Language = None,
     writer: options.Writer = None,
@@ -75,7 +79,10 @@ def define(
             found = definer.define_uses(uses, word=word, encoding=encoding, **asked)
         else:
             found = definer.define([*given] if given[1:] else given[0], word=word, **asked)
-        (print_json if json else _show_definition)(found)
+        if json:
+            print_json(found)
+        else:
+            _show_definition(found, attention)
         return
     errors = []
     for row in definer.define_file(
@@ -108,7 +115,12 @@ def compare(
     if json:
         print_json(found)
         return
-    verdicts = {"same": "The same sense", "different": "Different senses", "unknown": "No verdict"}
+    verdicts = {
+        "same": "The same sense",
+        "related": "Related senses",
+        "different": "Different senses",
+        "unknown": "No verdict",
+    }
     show(verdicts[found.verdict] + ", but unsure" * (found.unsure and found.verdict != "unknown"))
     for one in (found.first, found.second):
         show(highlighted(one.sentence, one.start, one.word))
@@ -167,17 +179,23 @@ def _definer(
     return definer
 
 
-def _show_definition(found: "Definition") -> None:
+def _verdict(found: "Definition") -> str:
+    """What to say before the glosses, if anything."""
+    if found.none > 0.5 and found.kind in _KINDS:
+        return f"'{found.word}' is {_KINDS[found.kind]} here."
+    if found.unfit:
+        return f"This use fits none of the dictionary's senses of '{found.lemma}'. Nearest:"
+    if not (found.glosses or found.similar):
+        return f"No sense of '{found.lemma}' was found."
+    return "unsure: answers like this are often wrong" * (found.unsure and bool(found.glosses))
+
+
+def _show_definition(found: "Definition", attention: bool) -> None:
     show(highlighted(found.sentence, found.start, found.word))
     lines = [f"pooled from {found.uses} uses"] * (found.uses > 1)
     if found.spelling:
         lines.append(f"Did you mean '{found.spelling}'?")
-    if found.unfit:
-        lines.append(f"This use fits none of the dictionary's senses of '{found.lemma}'. Nearest:")
-    elif found.unsure and found.glosses:
-        lines.append("unsure: answers like this are often wrong")
-    if not (found.glosses or found.similar):
-        lines.append(f"No sense of '{found.lemma}' was found.")
+    lines += filter(None, [_verdict(found)])
     lines += [f"made of {' + '.join(found.parts)}"] * bool(found.parts)
     # A fluent gloss is believed, so it leads only when it is likely to be right.
     similar = [f"something like {', '.join(s.word for s in found.similar[:3])}"] * bool(
@@ -187,7 +205,7 @@ def _show_definition(found: "Definition") -> None:
     glosses = [gloss_line(gloss) for gloss in found.glosses]
     lines += similar + glosses if found.unsure else glosses + similar
     show(*(f"  {line}" for line in lines))
-    if found.attention:
+    if attention and found.attention:
         weights = ", ".join(f"{word.word} {word.weight:.2f}" for word in found.attention[:5])
         show(f"  Tiny Attention's weights: {weights}")
 

@@ -12,7 +12,7 @@ from glossator.encoders.pieces import WINDOW
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.reading.because import Reasons
 from glossator.reading.choosing import UNSURE_BELOW, Gloss, worth_showing
-from glossator.reading.kinds import NAME
+from glossator.reading.kinds import GRAMMAR, NAME
 from glossator.reading.reader import Reader
 from glossator.reading.search import Search
 from glossator.reading.sentence import Line
@@ -113,8 +113,11 @@ class Answerer:
             yield from self._answers(asked, top, because)
 
     def _is_lacking(self, asked: _Asked) -> bool:
-        """A word that is listed, though not as this part of speech, is not."""
-        return not (asked.unit.listed or (asked.pos and self._is_listed(asked.whole)))
+        """Grammar needs no gloss. Nor is a word lacking if another part of speech is listed."""
+        unit = asked.unit
+        return not (
+            unit.listed or unit.kind == GRAMMAR or (asked.pos and self._is_listed(asked.whole))
+        )
 
     def _answers(
         self, batch: list[_Asked], top: int | None, because: bool, strict: bool = False
@@ -132,7 +135,7 @@ class Answerer:
         found = []
         for asked, choice in zip(batch, choices, strict=True):
             glosses = choice.glosses(next(reasons) if because else ()) if choice else []
-            found.append(self._definition(asked, worth_showing(glosses, top)))
+            found.append(self._definition(asked, glosses, top))
         named = [
             replace(asked.whole.own_sentence(), lemma=own.lemma)
             for asked, own in zip(batch, found, strict=True)
@@ -143,7 +146,8 @@ class Answerer:
             placed = [replace(w, start=w.start + shift, end=w.end + shift) for w in words]
             yield replace(own, attention=placed)
 
-    def _definition(self, asked: _Asked, glosses: list[Gloss]) -> Definition:
+    def _definition(self, asked: _Asked, ranked: list[Gloss], top: int | None) -> Definition:
+        glosses = worth_showing(ranked, top)
         models, (whole, pos, unit, units) = self.models, asked
         own, hints = whole.own_sentence(), Hints([], [], None)
         lemma = glosses[0].lemma if glosses else models.static.vectors.headword(own)
@@ -161,6 +165,8 @@ class Answerer:
             and (written := next(models.write([self._queries(asked)])))
         ):
             glosses += self.reader.choices([(unit, written)])[0].glosses()[:1]
+        if unfit and unit.kind in (NAME, GRAMMAR) and not top:
+            glosses = []  # `Cook` is no one who cooks
         shift = len(whole.before) - len(own.before)
         return Definition(
             word=whole.target,
