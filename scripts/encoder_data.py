@@ -10,12 +10,12 @@ import random
 import sys
 import zlib
 from collections import defaultdict
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
 from english_meanings import read_meanings
-from found_uses import Graph, cued_uses, linked_uses, swapped_uses, wikipedia_sentences
+from found_uses import Graph, cued_uses, swapped_uses, wikipedia_sentences
 from tagged_text import mostly_grammar, recased, reviews, semcor, treebank, write_conllu
 
 from glossator.corpus.tagged import Tagged
@@ -27,11 +27,15 @@ HELD_OUT_DOCUMENTS, HELD_OUT_WORDS, HELD_OUT_REVIEWS = 30, 25, 8  # one in so ma
 WIKTIONARY_SENSES = 45_000
 
 
+def by_sentence(tagged):
+    return [list(own) for _, own in groupby(tagged, lambda t: t.use.sentence)]
+
+
 def write_unified(path, tagged):
     """Text between targets is one <wf>, since nothing here reads its tags."""
     sentences, keys = ["<corpus><text>"], []
-    for text, own in groupby(tagged, lambda t: t.use.sentence):
-        parts, done = [], 0
+    for own in by_sentence(tagged):
+        text, parts, done = own[0].use.sentence, [], 0
         for target in sorted(own, key=lambda t: t.use.span):
             (start, end), name = target.use.span, f"t{len(keys)}"
             lemma, pos = quoteattr(target.use.lemma or ""), quoteattr(target.pos)
@@ -107,8 +111,10 @@ if __name__ == "__main__":
     write_wiktionary(data / "dictionaries" / "wiktionary-en.jsonl.xz", out, chance)
 
     graph = Graph(wordnet)
-    write_unified(out / "linked", linked_uses(graph, chance))
     sentences = wikipedia_sentences(data / "corpora" / "en-wikipedia", chance)
     taught = [m for m in meanings if not is_held_out(m.entry.word, HELD_OUT_WORDS)]
-    write_unified(out / "cued", cued_uses(taught, sentences))
-    write_unified(out / "swapped", swapped_uses(graph, sentences, chance))
+    # Labels by rule are often wrong, so only some of them train. The rest make up periods.
+    cued = by_sentence(cued_uses(taught, sentences))
+    write_unified(out / "cued", chain(*cued[::2]))
+    write_unified(out / "cued-dev", chain(*cued[1::2]))
+    write_unified(out / "swapped", chain(*by_sentence(swapped_uses(graph, sentences, chance))[::3]))

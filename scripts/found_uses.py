@@ -7,10 +7,9 @@ from collections import Counter, defaultdict
 import glossator
 from glossator.corpus.tagged import Tagged
 from glossator.dictionary.wordnet import read_synsets, sense_key
-from glossator.text.lemmas import english_readings
 from glossator.text.target import Use
 
-LINKED, CUED, SWAPPED = 10, 10, 6
+CUED, SWAPPED = 10, 6
 """The most sentences that a sense gets from each method."""
 LEAST_COUNT, WELL_TAGGED, MOST_SWAPS = 60, 10, 3
 CONCRETE_FILES = {5, 6, 8, 13, 15, 17, 18, 20, 27}
@@ -39,29 +38,6 @@ class Graph:
     def tagged(self, text, start, end, word, name):
         use = Use.at(text, start, end, word)
         return Tagged("", use, PARTS_OF_SPEECH[name[0]], (self.key(word, name),))
-
-
-def linked_uses(graph, chance):
-    """A word in a definition has the one sense of it that WordNet links to the defined sense."""
-    taken = Counter()
-    for name in chance.sample(sorted(graph.synsets), len(graph.synsets)):
-        synset = graph.synsets[name]
-        near = graph.linked([name])
-        near |= graph.linked(graph.linked([name], "@", "@i", "+", "&"), "@", "+", ";c")
-        text, found = f"{synset.words[0]}: {synset.gloss}", []
-        for word in WORDS.finditer(text, len(synset.words[0])) if len(text) < 140 else ():
-            senses = [
-                (lemma, other)
-                for lemma, pos in [(word[0], ""), *english_readings(word[0])]
-                for other in graph.of_word.get(lemma, ())
-                if pos in ("", PARTS_OF_SPEECH[other[0]])
-            ]
-            fitting = [sense for sense in senses if sense[1] in near and sense[1] != name]
-            if len(fitting) == 1 < len(senses) and len(word[0]) > 2:
-                found.append((word, fitting[0]))
-        if any(taken[sense] < LINKED for _, sense in found):
-            taken.update(sense for _, sense in found)
-            yield from (graph.tagged(text, *word.span(), *sense) for word, sense in found)
 
 
 def wikipedia_sentences(folder, chance):

@@ -3,7 +3,7 @@ import pickle
 import pytest
 import spacy
 from conftest import LENDER, SHORE
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 
 from glossator import GlossatorError
 
@@ -37,3 +37,26 @@ def test_a_pipeline_of_another_language_is_refused(config):
     nlp.add_pipe("glossator", config=config)
     with pytest.raises(GlossatorError, match="is for 'de'"):
         nlp("Die Bank")
+
+
+def test_two_words_in_one_token_keep_their_own_senses(config):
+    nlp = spacy.blank("en")
+    doc = nlp.add_pipe("glossator", config=config)(Doc(nlp.vocab, ["river", "bank,coracle"]))
+    assert [sense["lemma"] for sense in doc[1]._.senses] == ["bank", "coracle"]
+    assert [span._.sense["lemma"] for span in doc.spans["glossator"]] == ["bank", "coracle"]
+
+
+def test_a_bad_document_goes_to_the_error_handler_alone(config):
+    nlp, failed = spacy.blank("en"), []
+    component = nlp.add_pipe("glossator", config=config)
+    tag = component.tagger.tag_sources
+
+    def failing(sources):
+        if any("mud" in source.text for source in (sources := list(sources))):
+            raise GlossatorError("no mud")
+        return tag(sources)
+
+    component.tagger.tag_sources = failing
+    nlp.set_error_handler(lambda name, pipe, docs, error: failed.extend(doc.text for doc in docs))
+    assert [doc.text for doc in nlp.pipe(["river bank", "mud", "cash"])] == ["river bank", "cash"]
+    assert failed == ["mud"]
