@@ -52,7 +52,8 @@ def test_a_bad_document_goes_to_the_error_handler_alone(config):
     tag = component.tagger.tag_sources
 
     def failing(sources):
-        if any("mud" in source.text for source in (sources := list(sources))):
+        sources = list(sources)
+        if any("mud" in source.text for source in sources):
             raise GlossatorError("no mud")
         return tag(sources)
 
