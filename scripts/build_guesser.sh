@@ -11,3 +11,4 @@ wordnet=${WORDNET:-/usr/share/wordnet}
 python "$here/train_guesser.py" "$work" "$here/../src/glossator/bundled/guesser"
 python "$here/calibrate_guesser.py" "$GLOSSATOR_DATA" "$wordnet" "$work"
 python "$here/train_guesser.py" "$work" "$here/../src/glossator/bundled/guesser" all
+python "$here/teach_negations.py" "$wordnet"

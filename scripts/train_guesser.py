@@ -95,19 +95,22 @@ def train(model, data, prior):
             print(f"step {step}: dev in the first 1, 10, 100: {shares}", flush=True)
 
 
-@torch.no_grad()
-def arrays_of(model):
+def in_bytes(tensors):
     """The gain goes into the weights, and each matrix into bytes with a scale for each row."""
-    arrays = {"table": model.eval().rows(torch.arange(model.size)).numpy()}
-    for name, weights in model.state_dict().items():
-        if not name.startswith("row."):
-            gained = name.endswith(("direct.weight", "expand.weight"))
-            arrays[name] = weights.numpy() * np.float32(GAIN if gained else 1)
-    for name, array in list(arrays.items()):
+    arrays = {}
+    for name, weights in tensors.items():
+        gained = name.endswith(("direct.weight", "expand.weight"))
+        arrays[name] = array = weights.numpy() * np.float32(GAIN if gained else 1)
         if array.ndim == 2:
             arrays[f"{name}.scales"] = scales = np.abs(array).max(1, keepdims=True) / 127
             arrays[name] = (array / scales).round().astype(np.int8)
     return arrays
+
+
+@torch.no_grad()
+def arrays_of(model):
+    heads = {name: own for name, own in model.state_dict().items() if not name.startswith("row.")}
+    return in_bytes(heads | {"table": model.eval().rows(torch.arange(model.size))})
 
 
 if __name__ == "__main__":
