@@ -123,3 +123,7 @@ TUNING = TrainSettings(
     weight_decay=0.01,
 )
 """For the sense encoder. Only the optimiser's and the budget's settings apply."""
+WRITING = TrainSettings(
+    batch=8, optimizer="adam", learning_rate=1e-3, warmup=10, epsilon=1e-8, weight_decay=0.01
+)
+"""For the local writer's adapters. Only the optimiser's and the budget's settings apply."""

@@ -1,0 +1,1 @@
+"""Tunes the local writer."""

@@ -1,0 +1,54 @@
+"""The text that the local writer goes on from, the same in training and in use."""
+
+from collections.abc import Sequence
+
+from tokenizers import Tokenizer
+
+from glossator.text.labels import OPEN_CLASSES
+from glossator.text.target import Use
+
+OPENING = "Examples:\n"
+MOST_USES, LONGEST_QUESTION, LONGEST_GLOSS = 5, 320, 32
+# The characters kept on each side of the word are shared out among its uses.
+_AROUND, _LEAST_AROUND, _LONGEST_WORD = 240, 70, 80
+_SHOWN = [
+    ("Tap a spile into the trunk and the sap runs out.", "noun", "spile", "a spout for tree sap"),
+    ("Stop dawdling or we will miss the bus.", "verb", "dawdle", "to move or act too slowly"),
+    ("The lane was claggy after a week of rain.", "adjective", "claggy", "sticky with mud"),
+    ("That car was a lemon from the first day.", "noun", "lemon", "a product that is faulty"),
+]
+
+
+def _asking(word: str, pos: str) -> str:
+    kind = pos if pos in OPEN_CLASSES else "word"
+    return f'Here the {kind} "{" ".join(word.split())[:_LONGEST_WORD]}" means:'
+
+
+def opening_with_examples() -> str:
+    """For a model with no adapter, which has to be shown the task."""
+    shown = (f"{text}\n{_asking(word, pos)} {gloss}\n\n" for text, pos, word, gloss in _SHOWN)
+    return "Each word is defined as a dictionary would define it.\n\n" + "".join(shown)
+
+
+def excerpts(uses: Sequence[Use]) -> list[str]:
+    """Each on one line, and cut between words. A bare word is no sentence."""
+    uses = [use for use in uses if use.context_spans()][:MOST_USES]
+    around, lines = max(_AROUND // max(len(uses), 1), _LEAST_AROUND), []
+    for before, target, after in ((use.before, use.target, use.after) for use in uses):
+        if len(before) > around:
+            before = before[-around:].split(" ", 1)[-1]
+        if len(after) > around:
+            after = after[:around].rsplit(" ", 1)[0]
+        lines.append(" ".join(f"{before}{target[:_LONGEST_WORD]}{after}".split()))
+    return lines
+
+
+def pieces_of(text: str, tokenizer: Tokenizer) -> list[int]:
+    """A text that spells one of the model's control tokens gets only its letters."""
+    tokenizer.encode_special_tokens = True
+    return tokenizer.encode(text, add_special_tokens=False).ids
+
+
+def question(word: str, pos: str, uses: Sequence[Use], tokenizer: Tokenizer) -> list[int]:
+    text = "\n".join([*excerpts(uses), _asking(word, pos)])
+    return pieces_of(text, tokenizer)[-LONGEST_QUESTION:]
