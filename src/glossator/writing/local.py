@@ -1,0 +1,83 @@
+"""The writer that `glossator download writer` fetches, or that `train-writer` made."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+from tokenizers import Tokenizer
+
+from glossator.camf.sources import Query
+from glossator.files import store
+from glossator.text.target import occurrences
+from glossator.text.tokens import WORD, printable, tokenize
+from glossator.writing import prompt
+from glossator.writing.language_model import LanguageModel
+from glossator.writing.writer import Written
+
+KIND = "writer"
+GRAPH, WEIGHTS, TOKENIZER = "writer.onnx", "weights.bin", "tokenizer.json"
+ADAPTER = "adapter.safetensors"
+CANDIDATES = 4
+
+
+class Details(msgspec.Struct):
+    """`checkpoint` is the SHA-256 of the base's weights. `weights` are of a gloss's evidence."""
+
+    base: str
+    revision: str | None
+    checkpoint: str
+    language: str
+    opening: str
+    weights: dict[str, float] = {}
+
+
+def _is_empty_handed(text: str, group: Sequence[Query], language: str) -> bool:
+    """Whether it uses the word that it defines, or only copies from a sentence."""
+    forms = {form for query in group for form in query.forms if form}
+    words = f" {' '.join(tokenize(text))} "
+    lines = prompt.excerpts([query.use for query in group if query.use])
+    return (
+        not WORD.search(text)
+        or any(occurrences(text, form, language) for form in forms)
+        or any(words in f" {' '.join(tokenize(line))} " for line in lines)
+    )
+
+
+class LocalWriter:
+    """The model is loaded when it first has to write."""
+
+    def __init__(self, folder: Path, details: Details, name: str) -> None:
+        self.name: str | None = name
+        self.folder, self.details, self.weights = folder, details, details.weights
+        self.candidates, self._turn = CANDIDATES, threading.Lock()
+
+    @classmethod
+    def open(cls, folder: Path) -> "LocalWriter":
+        return cls(folder, store.read_details(folder, KIND, Details), folder.resolve().name)
+
+    @cached_property
+    def _loaded(self) -> tuple[Tokenizer, LanguageModel]:
+        store.read_manifest(self.folder, KIND)
+        tokenizer = Tokenizer.from_file(str(self.folder / TOKENIZER))
+        opening = prompt.pieces_of(self.details.opening, tokenizer)
+        return tokenizer, LanguageModel(self.folder / GRAPH, tokenizer, opening)
+
+    def _search(self, groups: Sequence[Sequence[Query]]) -> Iterator[list[Written]]:
+        with self._turn:
+            tokenizer, model = self._loaded
+            questions = [
+                prompt.question(own[0].word, own[0].pos, [q.use for q in own if q.use], tokenizer)
+                for own in groups
+            ]
+        for batch in model.batches(questions, self.candidates):
+            with self._turn:  # there is one cache
+                found = model.glosses(batch, self.candidates)
+            yield from found
+
+    def write(self, groups: Sequence[Sequence[Query]]) -> Iterator[list[Written]]:
+        for group, found in zip(groups, self._search(groups), strict=True):
+            tidy = (replace(own, text=" ".join(printable(own.text).split())) for own in found)
+            yield [g for g in tidy if not _is_empty_handed(g.text, group, self.details.language)]
