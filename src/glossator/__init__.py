@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from glossator.training.encoder.train import train_encoder
     from glossator.training.generate import generate
     from glossator.training.train import train
+    from glossator.training.writer.train import train_writer
     from glossator.vectors.attending import attend, contextual_vectors, plot_attention
     from glossator.vectors.converting import convert
     from glossator.vectors.exchange import load_vectors, to_gensim
@@ -69,6 +70,7 @@ __all__ = [
     "to_gensim",
     "train",
     "train_encoder",
+    "train_writer",
     "write_tags",
 ]
 
@@ -94,6 +96,7 @@ _MODULES = {
     "training.encoder.train": ["train_encoder"],
     "training.generate": ["generate"],
     "training.train": ["train"],
+    "training.writer.train": ["train_writer"],
     "vectors.attending": ["attend", "contextual_vectors", "plot_attention"],
     "vectors.converting": ["convert"],
     "vectors.exchange": ["load_vectors", "to_gensim"],
@@ -107,6 +110,7 @@ _EXTRAS = {
     "score": "score",
     "train": "train",
     "train_encoder": "train",
+    "train_writer": "transformers",
 }
 
 

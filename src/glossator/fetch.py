@@ -12,13 +12,16 @@ from glossator.encoders import multilingual
 from glossator.errors import GlossatorError, warn
 from glossator.progress import Progress, silent
 from glossator.text.labels import check_language, language_of
+from glossator.writing import download as writer
 
 ENGLISH = "wordnet", "wiktionary"
-NAMES = *ENGLISH, multilingual.NAME, "kaikki", *LANGUAGES
+NAMES = *ENGLISH, writer.NAME, multilingual.NAME, "kaikki", *LANGUAGES
 
 
 def _fetch(name: str, url: str | None, language: str, progress: Progress) -> Path:
     """A dictionary is indexed too, so that the first answer need not wait."""
+    if name == writer.NAME:
+        return writer.fetch(url, progress)
     if name == multilingual.NAME:
         return multilingual.fetch(url, progress)
     try:

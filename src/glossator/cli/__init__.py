@@ -38,6 +38,7 @@ for command in (
     vectors.convert,
     training.train,
     training.train_encoder,
+    training.train_writer,
     training.curves,
     training.generate,
     evaluating.score,

@@ -132,7 +132,7 @@ def download(
         list[str] | None,
         Argument(
             metavar="[NAME]...",
-            help="wordnet, wiktionary, kaikki, multilingual, or one of es, fr, it, pt, de, ru.",
+            help="wordnet, wiktionary, writer, kaikki, multilingual, or es, fr, it, pt, de or ru.",
             show_default="wordnet wiktionary",
         ),
     ] = None,
@@ -145,7 +145,7 @@ def download(
     ] = None,
     json: options.Json = False,
 ) -> None:
-    """Fetch dictionaries, or all that a language needs. The other commands then use them."""
+    """Fetch dictionaries, the writer, or all that a language needs, for the other commands."""
     from glossator.fetch import download_all
 
     with progress_bars() as progress:

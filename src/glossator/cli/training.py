@@ -140,6 +140,37 @@ def train_encoder(
     _report([result], json, several=False)
 
 
+def train_writer(
+    dictionary: Annotated[Path, Argument(help="Words and glosses, best with examples of each.")],
+    out: Annotated[Path, Option(help="The writer folder to make, for --writer.")],
+    dev: Annotated[
+        Path | None, Option(help="Entries to choose the adapter by.", show_default="5% held out")
+    ] = None,
+    start: Annotated[
+        str | None, Option(metavar="WRITER", help="Go on from this one.", show_default="bundled")
+    ] = None,
+    base: Annotated[str | None, Option(help="Begin from this Hugging Face Llama model.")] = None,
+    language: options.Language = None,
+    overrides: options.Overrides = None,
+    minutes: options.Minutes = None,
+    steps: options.Steps = None,
+    seed: options.Seed = None,
+    resume: options.Resume = False,
+    columns: options.Columns = None,
+    encoding: options.Encoding = "utf-8",
+    overwrite: options.Overwrite = False,
+    json: options.Json = False,
+) -> None:
+    """Teach the writer a dictionary's style of definition."""
+    train = glossator.train_writer
+    given = _settings(train, overrides, minutes=minutes, steps=steps, seed=seed)
+    given |= {"dev": dev, "start": start, "base": base, "language": language, "resume": resume}
+    given |= {"columns": options.columns_of(columns), "overwrite": overwrite, "encoding": encoding}
+    with progress_bars() as progress:
+        result = train(dictionary, out, progress=progress, **given)
+    _report([result], json, several=False)
+
+
 def _report(results: list["Trained"], json: bool, several: bool) -> None:
     if os.environ.get("RANK", "0") != "0":
         return

@@ -9,7 +9,7 @@ from safetensors.numpy import load_file
 from glossator.dictionary.sources import LANGUAGES, downloads
 from glossator.encoders import weights
 from glossator.errors import GlossatorError
-from glossator.files import store, writing
+from glossator.files import hub, store, writing
 from glossator.progress import Progress
 
 NAME, ANY_LANGUAGE = "multilingual", "mul"
@@ -33,24 +33,7 @@ def installed(language: str = "") -> Path:
     return folder
 
 
-def _base_files(hub: str | None, progress: Progress) -> list[str]:
-    from huggingface_hub import hf_hub_download
-
-    paths: list[str] = []
-    for name in _FILES:
-        progress("Downloading files", len(paths), len(_FILES))
-        try:
-            paths.append(hf_hub_download(BASE, name, revision=REVISION, endpoint=hub, token=False))
-        except Exception as error:  # the hub's client raises its HTTP library's own
-            reason = str(error).partition("\n")[0]
-            raise GlossatorError(
-                f"{BASE} could not be fetched ({reason}). Try `glossator download {NAME}` again, "
-                "or give it a mirror with --url."
-            ) from None
-    return paths
-
-
-def fetch(hub: str | None, progress: Progress) -> Path:
+def fetch(mirror: str | None, progress: Progress) -> Path:
     """The bundled manifest pins what the base model's files must turn into."""
     folder = downloads() / NAME
     try:
@@ -59,9 +42,10 @@ def fetch(hub: str | None, progress: Progress) -> Path:
     except GlossatorError:
         if folder.exists() and store.kind_of(folder) != _KIND:
             raise GlossatorError(f"{folder} is in the way. Move it, and try again.") from None
-    tokenizer, checkpoint = _base_files(hub, progress)
+    base = hub.fetch_files(BASE, REVISION, _FILES, mirror, progress)
+    tokenizer, checkpoint = (base / name for name in _FILES)
     with writing.new_folder(folder, _KIND, overwrite=True) as draft:
-        for file in [*store.BUNDLED_MULTILINGUAL.iterdir(), Path(tokenizer)]:
+        for file in [*store.BUNDLED_MULTILINGUAL.iterdir(), tokenizer]:
             shutil.copyfile(file, draft / file.name)
         try:
             arrays = weights.quantised(weights.renamed(load_file(checkpoint)))
@@ -69,7 +53,7 @@ def fetch(hub: str | None, progress: Progress) -> Path:
             store.read_manifest(draft, _KIND, hash_all=True)
         except (GlossatorError, SafetensorError, KeyError):
             raise GlossatorError(
-                f"The files in {Path(checkpoint).parent} came cut short or changed. "
+                f"The files in {base} came cut short or changed. "
                 "Delete that folder, and try again."
             ) from None
     return folder

@@ -17,10 +17,11 @@ BUNDLED_MODEL, BUNDLED_ENCODER, BUNDLED_GUESSER, BUNDLED_MULTILINGUAL = (
     Path(__file__).parents[1] / "bundled" / name
     for name in ("en", "encoder", "guesser", "multilingual")
 )
+BUNDLED_WRITER = BUNDLED_MODEL.with_name("writer")
 # Hashing a larger file on every open would mean reading it whole; its size is still checked.
 HASH_ON_OPEN_BYTES = 64 << 20
 T = TypeVar("T")
-_DTYPES = {"F32": "<f4", "I8": "i1", "I64": "<i8"}
+_DTYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2", "I8": "i1", "I64": "<i8"}
 
 
 class StoredFile(msgspec.Struct):
@@ -45,7 +46,7 @@ def digest_of(value: object) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _sha256(path: Path) -> str:
+def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -56,7 +57,7 @@ def write_manifest(
     from importlib import metadata
 
     files = {
-        path.name: StoredFile(path.stat().st_size, _sha256(path))
+        path.name: StoredFile(path.stat().st_size, sha256(path))
         for path in sorted(folder.iterdir())
         if path.is_file() and path.name != MANIFEST
     }
@@ -99,7 +100,7 @@ def read_manifest(folder: Path, kind: str, hash_all: bool = False) -> Manifest:
             raise damaged(f"{name} is missing")
         if path.stat().st_size != stored.bytes:
             raise damaged(f"{name} has {path.stat().st_size:,} bytes, not {stored.bytes:,}")
-        if (hash_all or stored.bytes <= HASH_ON_OPEN_BYTES) and _sha256(path) != stored.sha256:
+        if (hash_all or stored.bytes <= HASH_ON_OPEN_BYTES) and sha256(path) != stored.sha256:
             raise damaged(f"{name} has been changed")
     return manifest
 
@@ -140,6 +141,7 @@ def map_arrays(path: Path) -> dict[str, np.ndarray]:
     with path.open("rb") as file:
         size = int.from_bytes(file.read(8), "little")
         header = json.loads(file.read(size))
+    header.pop("__metadata__", None)
     return {
         name: np.asarray(
             np.memmap(

@@ -17,12 +17,17 @@ NAME = "writer"
 BASE_FILES = CONFIG, TOKENIZER, CHECKPOINT
 
 
+def digest_of_base(base: Path) -> str:
+    return store.digest_of([store.sha256(base / name) for name in BASE_FILES])
+
+
 def installed() -> LocalWriter | None:
     """None if it was never fetched, or was made with another release's adapter."""
     if store.kind_of(folder := downloads() / NAME) != KIND:
         return None
     bundled = store.read_manifest(store.BUNDLED_WRITER, KIND)
-    if not bundled.files.items() <= store.read_manifest(folder, KIND).files.items():
+    theirs = store.read_manifest(folder, KIND).files
+    if any(theirs.get(name) != file for name, file in bundled.files.items()):
         return None
     return LocalWriter(folder, store.details_of(bundled, folder, Details), NAME)
 
@@ -38,7 +43,7 @@ def fetch(mirror: str | None, progress: Progress) -> Path:
         pass  # it is damaged, and is made again
     details = store.read_details(store.BUNDLED_WRITER, KIND, Details)
     base = hub.fetch_files(details.base, details.revision, BASE_FILES, mirror, progress)
-    if store.digest_of([store.sha256(base / name) for name in BASE_FILES]) != details.digest:
+    if digest_of_base(base) != details.digest:
         raise GlossatorError(
             f"The files in {base} came cut short or changed. Delete that folder, and try again."
         )

@@ -24,11 +24,11 @@ CANDIDATES = 4
 
 
 class Details(msgspec.Struct):
-    """`checkpoint` is the SHA-256 of the base's weights. `weights` are of a gloss's evidence."""
+    """`digest` names the base's files. `weights` are those of `reading.weights.WRITTEN`."""
 
     base: str
     revision: str | None
-    checkpoint: str
+    digest: str
     language: str
     opening: str
     weights: dict[str, float] = {}

@@ -24,10 +24,10 @@ from glossator.training.encoder.network import (
     Learned,
 )
 
-_RUNTIME = "com.microsoft"
+RUNTIME = "com.microsoft"
 
 
-class _Graph:
+class Graph:
     """Builds a graph from calls that read like the forward pass."""
 
     def __init__(self, stored: dict[str, TensorProto], heads: int) -> None:
@@ -53,7 +53,7 @@ class _Graph:
         found = []
         for layer in layers:
             inputs = numbers, f"{layer}.weight", step, f"{layer}.weight.scales", zero
-            product = node("MatMulIntegerToFloat", *inputs, domain=_RUNTIME)
+            product = node("MatMulIntegerToFloat", *inputs, domain=RUNTIME)
             found.append(node("Mul", product, largest))
         return found
 
@@ -63,13 +63,13 @@ class _Graph:
     def feed_forward(self, x: str, layer: str) -> str:
         """Without the last bias."""
         inputs = *self.products(x, f"{layer}.expand"), f"{layer}.expand.bias"
-        return self.products(self.node("BiasGelu", *inputs, domain=_RUNTIME), f"{layer}.contract")[
+        return self.products(self.node("BiasGelu", *inputs, domain=RUNTIME), f"{layer}.contract")[
             0
         ]
 
     def norm(self, x: str, skip: str, layer: str, *bias: str) -> str:
         inputs = x, skip, f"{layer}.weight", f"{layer}.bias", *bias
-        return self.node("SkipLayerNormalization", *inputs, domain=_RUNTIME, epsilon=EPSILON)
+        return self.node("SkipLayerNormalization", *inputs, domain=RUNTIME, epsilon=EPSILON)
 
     def rows(self, table: str, ids: str) -> str:
         numbers = self.node("Cast", self.node("Gather", table, ids), to=TensorProto.FLOAT)
@@ -85,7 +85,7 @@ class _Graph:
             names = [f"{layer}.{part}" for part in ("query", "key", "value")]
             bias = node("Concat", *(f"{name}.bias" for name in names), axis=0)
             inputs = *self.products(x, *names), bias
-            mixed = node("MultiHeadAttention", *inputs, domain=_RUNTIME, num_heads=self.heads)
+            mixed = node("MultiHeadAttention", *inputs, domain=RUNTIME, num_heads=self.heads)
             (mixed,) = self.products(mixed, f"{layer}.mix")
             x = self.norm(mixed, x, f"{layer}.first_norm", f"{layer}.mix.bias")
             change = self.feed_forward(x, layer)
@@ -126,27 +126,31 @@ class _Graph:
         tensors = [*self.constants, *(t for name, t in self.stored.items() if name in used)]
         outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in results]
         graph = helper.make_graph(self.nodes, path.stem, inputs, outputs, tensors)
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
         path.write_bytes(model.SerializeToString())
 
 
-def _stored(part: str, network: torch.nn.Module, path: Path) -> dict[str, TensorProto]:
-    """Writes a network's weights, and gives tensors that point at them."""
-    arrays = weights.quantised({k: w.cpu().numpy() for k, w in network.state_dict().items()})
+def stored_tensors(prefix: str, arrays: weights.Arrays, path: Path) -> dict[str, TensorProto]:
+    """Writes the arrays, and gives tensors that point at them."""
     stored = {}
     for name, offset in weights.write_weights(arrays, path).items():
-        stored[f"{part}.{name}"] = tensor = numpy_helper.from_array(arrays[name], f"{part}.{name}")
+        stored[prefix + name] = tensor = numpy_helper.from_array(arrays[name], prefix + name)
         onnx.external_data_helper.set_external_data(tensor, path.name, offset, arrays[name].nbytes)
         tensor.ClearField("raw_data")
     return stored
+
+
+def _stored(part: str, network: torch.nn.Module, path: Path) -> dict[str, TensorProto]:
+    arrays = weights.quantised({k: w.cpu().numpy() for k, w in network.state_dict().items()})
+    return stored_tensors(f"{part}.", arrays, path)
 
 
 def write_graphs(base: Base, learned: Learned, folder: Path) -> None:
     stored = _stored("base", base, folder / weights.FROZEN)
     stored |= _stored("learned", learned, folder / weights.TUNED)
     width = base.tokens.embedding_dim
-    uses, texts, senses = (_Graph(stored, base.heads) for _ in range(3))
+    uses, texts, senses = (Graph(stored, base.heads) for _ in range(3))
     frozen = [f"base.layers.{n}" for n in range(len(base.layers))]
     given = helper.make_tensor_value_info
     # `pooling` averages first the whole text's pieces and then each of its targets'.
