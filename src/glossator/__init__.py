@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from glossator.vectors.exchange import load_vectors, to_gensim
     from glossator.vectors.learn import embed
     from glossator.vectors.neighbors import neighbors
+    from glossator.vocabulary.exports import export_vocabulary
+    from glossator.vocabulary.finding import find_vocabulary
 
 __all__ = [
     "Definer",
@@ -55,7 +57,9 @@ __all__ = [
     "evaluate_wic",
     "evaluate_wsd",
     "export_entries",
+    "export_vocabulary",
     "find_gaps",
+    "find_vocabulary",
     "generate",
     "load_vectors",
     "neighbors",
@@ -97,6 +101,8 @@ _MODULES = {
     "vectors.exchange": ["load_vectors", "to_gensim"],
     "vectors.learn": ["embed"],
     "vectors.neighbors": ["neighbors"],
+    "vocabulary.exports": ["export_vocabulary"],
+    "vocabulary.finding": ["find_vocabulary"],
 }
 _EXTRAS = {
     "embed": "embed",

@@ -25,12 +25,14 @@ def some_of(items: list[str], limit: int = 5) -> str:
 # What each extra brings that glossator imports.
 _EXTRAS = {
     "dask": ["distributed"],
+    "documents": ["mammoth", "pypdfium2"],
     "embed": ["gensim", "numba", "psutil", "scipy"],
     "plot": ["matplotlib"],
     "score": ["nltk", "sacrebleu"],
     "serve": ["fastapi", "uvicorn"],
     "train": ["jinja2", "nltk", "onnx", "sacrebleu", "scipy", "torch"],
     "transformers": ["ot", "torch", "transformers"],
+    "vocabulary": ["cefrpy", "genanki", "wordfreq"],
     "wn": ["wn"],
 }
 

@@ -11,7 +11,16 @@ from typing import Annotated
 
 import typer
 
-from glossator.cli import defining, entries, evaluating, tagging, training, vectors, workbench
+from glossator.cli import (
+    defining,
+    entries,
+    evaluating,
+    tagging,
+    training,
+    vectors,
+    vocabulary,
+    workbench,
+)
 from glossator.cli.output import note
 from glossator.errors import GlossatorError, GlossatorWarning
 
@@ -26,6 +35,7 @@ for command in (
     defining.define,
     defining.compare,
     tagging.tag,
+    vocabulary.vocabulary,
     entries.entry,
     entries.gaps,
     entries.change,

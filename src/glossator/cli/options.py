@@ -80,6 +80,9 @@ Columns = Annotated[
     list[str] | None,
     Option(metavar="FIELD=HEADING", help='The dictionary\'s columns, as in "word=Term,gloss=2".'),
 ]
+Workers = Annotated[
+    int | None, Option(help="Processes.", show_default="one a core, for a long text")
+]
 TextField = Annotated[str | None, Option(help="The field or column that holds a corpus's text.")]
 
 

@@ -2,7 +2,8 @@
 
 import shutil
 import sys
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,6 +13,20 @@ import glossator
 from glossator.cli import options
 from glossator.cli.output import print_json, progress_bars, show
 from glossator.progress import silent
+
+
+@contextmanager
+def with_standard_input(paths: list[Path]) -> Iterator[tuple[list[Path], dict[Path, str]]]:
+    """`-` becomes a file, since a format is told by reading its start twice. Gives its name too."""
+    from glossator.files.scratch import scratch
+
+    if Path("-") not in paths:
+        yield paths, {}
+        return
+    with scratch() as folder:
+        with (piped := folder / "standard input").open("wb") as file:
+            shutil.copyfileobj(sys.stdin.buffer, file)
+        yield [piped if path == Path("-") else path for path in paths], {piped: "-"}
 
 
 def tag(
@@ -26,6 +41,9 @@ def tag(
             show_default="by --out; text at a terminal; else jsonl",
         ),
     ] = None,
+    level: Annotated[
+        str | None, Option(help="The reader's level, from A1 to C2. Only harder words are tagged.")
+    ] = None,
     dictionary: options.Dictionary = None,
     encoder: options.Encoder = None,
     language: options.Language = None,
@@ -33,9 +51,7 @@ def tag(
     vectors: options.VectorsAlone = None,
     columns: options.Columns = None,
     text_field: options.TextField = None,
-    workers: Annotated[
-        int | None, Option(help="Processes.", show_default="one a core, for a long text")
-    ] = None,
+    workers: options.Workers = None,
     scheduler: Annotated[str | None, Option(help="Tag on the Dask cluster here.")] = None,
     encoding: options.Encoding = "utf-8",
     dictionary_encoding: options.DictionaryEncoding = None,
@@ -43,7 +59,6 @@ def tag(
     json: options.Json = False,
 ) -> None:
     """Give every word of a text its sense."""
-    from glossator.files.scratch import scratch
     from glossator.tag import exports, running, sources
 
     if json and not out and format not in (None, "jsonl"):
@@ -53,30 +68,26 @@ def tag(
     given: dict[str, Any] = {"dictionary": dictionary, "columns": options.columns_of(columns)}
     given |= {"encoder": encoder, "model": model, "vectors": vectors, "language": language}
     given["encoding"] = dictionary_encoding or encoding
-    with ExitStack() as stack:
-        progress, names = stack.enter_context(progress_bars()), {}
-        if Path("-") in corpus:  # kept on disk, since a format is told by reading its start twice
-            with (piped := stack.enter_context(scratch()) / "standard input").open("wb") as file:
-                shutil.copyfileobj(sys.stdin.buffer, file)
-            corpus, names = [piped if path == Path("-") else path for path in corpus], {piped: "-"}
+    with progress_bars() as progress, with_standard_input(corpus) as (corpus, names):
         tagger = glossator.Tagger(progress=progress, **given)
         # Bars would mix with results on the same terminal.
         quiet = not out and sys.stdout.isatty()
         read = sources.sources_in_files(
             corpus, encoding, text_field, silent if quiet else progress, names, out
         )
-        job = running.Job(read, tagger, given, workers, scheduler)
+        job = running.Job(read, tagger, given, workers, scheduler, level)
         if out:
             count = job.write(out, format, overwrite, corpus)
         else:
-            stack.callback(sys.stdout.flush)
-            write = exports.FORMATS[
-                running.format_of(None, format or ("text" if quiet and not json else "jsonl"))
-            ]
-            if quiet:
-                sys.stdout.writelines(write(job.run()))
-            else:
-                sys.stdout.buffer.writelines(text.encode() for text in write(job.run()))
+            format = running.format_of(None, format or ("text" if quiet and not json else "jsonl"))
+            texts = exports.written(job.run(), format, tagger.dictionary, level)
+            try:
+                if quiet:
+                    sys.stdout.writelines(texts)
+                else:
+                    sys.stdout.buffer.writelines(text.encode() for text in texts)
+            finally:
+                sys.stdout.flush()
     if out and json:
         print_json({"out": str(out), "words": count})
     elif out:

@@ -24,7 +24,7 @@ from glossator.text.tokens import WORD
 from glossator.text.words import as_read
 
 LONGEST_PHRASE = 8
-_LAYOUT = 6
+_LAYOUT = 7
 # A token that stands for punctuation, so that no phrase is found across it.
 _BREAK = "¦"
 _FOLDED = "~"  # marks a lemma or form that is listed without its accents
@@ -89,16 +89,15 @@ def _fill(
     for number, file in enumerate(files):
         progress("Indexing files", number, len(files))
         for passage in read(file):
-            if passage.document != name:
-                document, name = document + 1, passage.document
-                connection.execute("INSERT INTO documents VALUES (?, ?)", (document, name))
-            prose = without_code(passage.text)
-            found = (
-                (own.line, _spaced(prose[own.start : own.end])) for own in sentences_in(passage)
-            )
-            texts = [(line, text) for line, text in found if text]
-            plain = (_indexed(text, language) for _, text in texts)
-            rows = ((n, number, document, *own) for n, own in enumerate(texts, count))
+            prose, texts = without_code(passage.text), []
+            for place in sentences_in(passage):
+                if place.document != name:
+                    document, name = document + 1, place.document
+                    connection.execute("INSERT INTO documents VALUES (?, ?)", (document, name))
+                if text := _spaced(prose[place.start : place.end]):
+                    texts.append((document, place.line, text))
+            plain = (_indexed(text, language) for *_, text in texts)
+            rows = ((n, number, *own) for n, own in enumerate(texts, count))
             connection.executemany("INSERT INTO sentences VALUES (?, ?, ?, ?, ?)", rows)
             connection.executemany(
                 "INSERT INTO words (rowid, text) VALUES (?, ?)", enumerate(plain, count)

@@ -41,6 +41,8 @@ class Passage:
     tags: Sequence[Tag] = ()
     origins: Sequence[tuple[int, int, int]] = ()
     """Where markup was taken out: places in the text, each with its line and offset."""
+    places: Sequence[tuple[int, str]] = ()
+    """Where in the text each chapter, page or cue begins, with its name."""
 
 
 def name_in(attributes: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from glossator.corpus import formats
+from glossator.corpus.documents import BINARY_SUFFIXES, document_passages
 from glossator.corpus.formats import Passage
 from glossator.corpus.tagged import is_unified
 from glossator.corpus.vertical import is_vertical, vertical_passages
@@ -47,6 +48,11 @@ def corpus_files(paths: Sequence[Path]) -> list[Path]:
 
 
 def _why_no_text(path: Path) -> str | None:
+    try:
+        if plain_suffix(path) in BINARY_SUFFIXES and document_passages(path, "utf-8"):
+            return None
+    except GlossatorError as error:
+        return str(error)
     try:
         with read_text(path):
             return None
@@ -119,6 +125,8 @@ def read_passages(
 
     `tokenized` text is taken as it is. With `verbatim`, offsets are true to a text file.
     """
+    if passages := document_passages(path, encoding):
+        return passages
     with read_text(path, encoding) as file:
         start, suffix = file.read(100_000), plain_suffix(path)
     if not start.strip():

@@ -28,6 +28,8 @@ class Place(NamedTuple):
     end: int
     line: int
     offset: int
+    document: str
+    """The chapter, page or cue in which it begins, or else its passage's document."""
 
 
 def without_code(text: str) -> str:
@@ -59,4 +61,6 @@ def sentences_in(passage: Passage) -> Iterator[Place]:
             offset += start - at
         elif passage.as_written:
             line += passage.as_written.count("\n", counted, counted := start)
-        yield Place(start, end, line, passage.offset + offset)
+        begun = bisect_right(passage.places, start, key=itemgetter(0))
+        document = passage.places[begun - 1][1] if begun else passage.document
+        yield Place(start, end, line, passage.offset + offset, document)

@@ -152,6 +152,14 @@ class Dictionary:
         return [part.digest for part in self._parts] + self.names
 
     @cached_property
+    def kinds(self) -> dict[str, str]:
+        """By each one's name: `wordnet`, `wiktionary`, or else `own`."""
+        return {
+            part.name: "wiktionary" if part.gives_way else "wordnet" if part.is_wordnet else "own"
+            for part in self._parts
+        }
+
+    @cached_property
     def gloss_languages(self) -> set[str]:
         """A bilingual dictionary's glosses are in another language than its words."""
         return {own or self.language for (own,) in self._ask("SELECT * FROM gloss_languages")}

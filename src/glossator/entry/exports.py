@@ -13,11 +13,11 @@ from glossator.errors import GlossatorError
 from glossator.files import writing
 from glossator.files.opening import PathLike
 from glossator.files.tables import table_bytes
+from glossator.text.markdown import escaped
 
 Entries = Sequence[DraftEntry]
 NEW_SENSE = "not in the dictionary"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>&~|#$!@]|^[-+=]|(?<=\d)[.)](?= )|:(?=//)|(?<=www)\.")
 
 
 def words_of(collocates: list[Collocate]) -> str:
@@ -77,28 +77,24 @@ def _rows(entries: Entries) -> list[dict[str, str]]:
     ]
 
 
-def _escaped(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", re.sub(r"[\s\x00-\x1f]+", " ", text))
-
-
 def _markdown_example(use: CitedUse) -> str:
     text = use.sentence
-    parts = map(_escaped, (text[: use.start], text[use.start : use.end], text[use.end :]))
-    return "> {}**{}**{} ({})".format(*parts, _escaped(use.cited))
+    parts = map(escaped, (text[: use.start], text[use.start : use.end], text[use.end :]))
+    return "> {}**{}**{} ({})".format(*parts, escaped(use.cited))
 
 
 def _markdown(entries: Entries) -> bytes:
     blocks = []
     for entry in entries:
-        blocks.append(f"# {_escaped(entry.word)}")
+        blocks.append(f"# {escaped(entry.word)}")
         blocks.append(f"Sentences: {entry.sentences:,}. Sampled: {entry.sampled:,}.")
         for sense in entry.senses:
             mark = f" ({DRAFT})" * sense.draft
-            blocks.append(f"## {sense.number}. {_escaped(sense.definition)}{mark}".strip())
+            blocks.append(f"## {sense.number}. {escaped(sense.definition)}{mark}".strip())
             facts = {
                 "Id": ", ".join(sense.ids),
                 "Label": sense.label,
-                **{_escaped(name): value for name, value in sense.fields.items()},
+                **{escaped(name): value for name, value in sense.fields.items()},
                 "Part of speech": sense.pos,
                 "Share": f"{sense.share:.0%}",
                 "Note": NEW_SENSE * (sense.in_dictionary is False),
@@ -107,11 +103,11 @@ def _markdown(entries: Entries) -> bytes:
                 "Candidate glosses": " / ".join(_candidates(sense)),
                 "Used like": ", ".join(sense.similar),
             }
-            blocks.append("\n".join(f"- {k}: {_escaped(v)}" for k, v in facts.items() if v))
+            blocks.append("\n".join(f"- {k}: {escaped(v)}" for k, v in facts.items() if v))
             blocks += map(_markdown_example, sense.examples)
-        blocks += (f"{name}, set apart: {_escaped(text)}" for name, text in apart_of(entry).items())
+        blocks += (f"{name}, set apart: {escaped(text)}" for name, text in apart_of(entry).items())
         if entry.unseen:
-            lines = (f"- {_escaped(f'{s.id} {s.pos}: {s.gloss}')}" for s in entry.unseen)
+            lines = (f"- {escaped(f'{s.id} {s.pos}: {s.gloss}')}" for s in entry.unseen)
             blocks += ["In the dictionary, but not seen:", "\n".join(lines)]
     return "\n\n".join(blocks).encode() + b"\n"
 

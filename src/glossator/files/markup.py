@@ -1,6 +1,7 @@
 """XML, read an element at a time and with namespaces dropped."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.parsers import expat
@@ -17,20 +18,39 @@ class _Root(Exception):
     pass
 
 
+def _refuse_entity(file: object, name: str, *_: object) -> None:
+    raise GlossatorError(
+        f"{file} declares the XML entity '{name}', which could expand without limit. Write "
+        "its text out in full, as `xmllint --noent --dropdtd` does."
+    )
+
+
+def check_xml(data: bytes, file: str) -> None:
+    """Holds a part of a zip to the same limits, before another parser is given it."""
+    depth = 0
+
+    def move(step: int, *_: object) -> None:
+        nonlocal depth
+        if (depth := depth + step) > DEEPEST:
+            raise GlossatorError(f"{file} nests its XML over {DEEPEST} levels deep.")
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler, parser.EndElementHandler = partial(move, 1), partial(move, -1)
+    parser.EntityDeclHandler = partial(_refuse_entity, file)
+    try:
+        parser.Parse(data, True)
+    except (expat.ExpatError, LookupError, ValueError) as error:
+        raise GlossatorError(f"{file} is broken XML: {error}.") from None
+
+
 def root_of(path: Path) -> str:
     """The name of the top element, if the file begins as XML. Entities are refused."""
 
     def found(name: str, attributes: object) -> None:
         raise _Root(name.rpartition(":")[2])
 
-    def refuse(name: str, *_: object) -> None:
-        raise GlossatorError(
-            f"{path} declares the XML entity '{name}', which could expand without limit. Write "
-            "its text out in full, as `xmllint --noent --dropdtd` does."
-        )
-
     parser = expat.ParserCreate()
-    parser.StartElementHandler, parser.EntityDeclHandler = found, refuse
+    parser.StartElementHandler, parser.EntityDeclHandler = found, partial(_refuse_entity, path)
     with read_bytes(path) as file:
         try:
             parser.Parse(file.read(_PROLOG))

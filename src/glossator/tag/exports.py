@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from html import escape
 from operator import itemgetter
@@ -11,8 +11,10 @@ import regex
 
 from glossator.corpus.formats import token_spans
 from glossator.corpus.sentences import LONGEST_WHOLE
+from glossator.dictionary.credits import credits_of
+from glossator.dictionary.index import Dictionary
 from glossator.files.tables import table_line
-from glossator.tag.sources import Source
+from glossator.tag.sources import Source, opens_paragraph
 from glossator.tag.tagger import TaggedWord, tagged
 from glossator.text.keys import KEY_WORD
 from glossator.text.tokens import printable
@@ -34,6 +36,8 @@ _PAGE = """<!doctype html>
 :root { color-scheme: light dark; }
 body { max-width: 42rem; margin: 2rem auto 40vh; padding: 0 1rem; font: 1.15rem/1.8 Georgia, serif; overflow-wrap: anywhere; }
 h2 { font: 600 .9rem system-ui, sans-serif; }
+small { color: GrayText; font-family: system-ui, sans-serif; }
+.chapter { margin-top: 2em; font-weight: bold; }
 .word { border-bottom: 1px dotted GrayText; cursor: help; }
 .unusual { background: #ffc94d55; }
 .unsure { border-bottom: 2px dashed #d0483b; }
@@ -137,18 +141,25 @@ def _conllu(found: Tagged) -> Iterator[str]:
         yield "".join("\t".join(cells) + "\n" for cells in rows) + "\n"
 
 
-def _html(found: Tagged) -> Iterator[str]:
+def _html(found: Tagged, dictionary: Dictionary, with_ids: bool) -> Iterator[str]:
     yield _PAGE
-    place, next_line = None, 0
+    before, used = None, set()
     for source, words in found:
-        if place != (place := (source.name, source.document)) and any(place):
-            yield f"<h2>{escape(', '.join(filter(None, reversed(place))))}</h2>\n"
-        yield "<p>" * (source.line != next_line or source.opens_passage)
-        next_line, at = source.line + source.written.count("\n"), 0
+        if (not before or source.work != before.work) and any(source.work):
+            yield f"<h2>{escape(', '.join(filter(None, reversed(source.work))))}</h2>\n"
+        if opens_paragraph(source, before):
+            is_new = source.is_placed and not (before and before.document == source.document)
+            if is_new and source.document == source.written:
+                yield "<p class=chapter>"
+            else:
+                yield "<p>" + f"<small>{escape(source.document)}</small> " * is_new
+        before, at = source, 0
         for word in words:
+            used.add(word.source)
             classes = " ".join(["word", *["unusual"] * word.unusual, *["unsure"] * word.unsure])
             gloss = escape(
-                f"{word.lemma} ({word.pos}): {word.gloss} [{word.id}]".replace(" ()", "")
+                f"{word.lemma} ({word.pos}): {word.gloss}".replace(" ()", "")
+                + f" [{word.id}]" * with_ids
                 + f" ({UNFIT})" * word.unfit
             )
             yield escape(source.written[at : word.start])
@@ -156,13 +167,13 @@ def _html(found: Tagged) -> Iterator[str]:
             yield f"{escape(word.text)}</span>"
             at = word.end
         yield escape(source.written[at:]) + "\n"
+    yield f"<p><small>{escape(' '.join(credits_of(dictionary, used).values()))}</small>\n"
 
 
-FORMATS: dict[str, Callable[[Tagged], Iterator[str]]] = {
-    "jsonl": _json_lines,
-    "conllu": _conllu,
-    "key": _keys,
-    "csv": _csv,
-    "html": _html,
-    "text": _text,
-}
+_PLAIN = {"jsonl": _json_lines, "conllu": _conllu, "key": _keys, "csv": _csv, "text": _text}
+FORMATS = *_PLAIN, "html"
+
+
+def written(found: Tagged, format: str, dictionary: Dictionary, level: str | None) -> Iterator[str]:
+    """A page for a learner, who gave a `level`, shows no ids of senses."""
+    return _html(found, dictionary, not level) if format == "html" else _PLAIN[format](found)

@@ -24,7 +24,8 @@ from glossator.errors import GlossatorError
 from glossator.files import cache, store, writing
 from glossator.files.opening import PathLike, Paths, open_binary, paths_of, plain_suffix
 from glossator.progress import Progress, silent
-from glossator.tag.exports import FORMATS, Tagged
+from glossator.tag.exports import FORMATS, Tagged, written
+from glossator.tag.levels import above
 from glossator.tag.sources import Source, sources_in_files
 from glossator.tag.tagger import TaggedWord, Tagger
 
@@ -103,6 +104,7 @@ class Job:
     options: dict[str, Any]
     workers: int | None = 1
     scheduler: str | None = None
+    level: str | None = None
     words: int = 0
 
     def _starter(self, workers: int, stack: ExitStack) -> tuple[Start, int]:
@@ -128,6 +130,7 @@ class Job:
     def run(self, done: cache.Memo | None = None) -> Tagged:
         if self.workers is not None and not 1 <= self.workers <= 256:
             raise GlossatorError("--workers must be from 1 to 256.")
+        hard = above(self.level, self.tagger.dictionary)
         batches = self.tagger.batches(self.sources)
         first = list(islice(batches, 0 if self.workers else _BATCHES_ALONE))
         workers = self.workers or (transformer.THREADS if len(first) == _BATCHES_ALONE else 1)
@@ -136,7 +139,7 @@ class Job:
             state = _identity(self.tagger) if done else ""
             try:
                 for source, words in _in_order(chain(first, batches), start, ahead, done, state):
-                    self.words += len(words)
+                    self.words += len(words := hard(words))
                     yield source, words
             except BrokenExecutor:
                 raise GlossatorError(
@@ -145,13 +148,14 @@ class Job:
 
     def write(self, out: Path, format: str | None, overwrite: bool, corpus: list[Path]) -> int:
         """Finished batches lie in a checkpoint beside `out` until all is written."""
-        write, done = FORMATS[format_of(out, format)], cache.Memo(store.checkpoint_of(out))
+        format, done = format_of(out, format), cache.Memo(store.checkpoint_of(out))
         writing.check_outside(out, corpus)
         writing.check_new_file(out, overwrite, corpus, self.tagger.dictionary.paths, self.options)
         if done.path.exists() and not done.is_ours():
             raise GlossatorError(f"{done.path} is in the way. Move it, or choose another --out.")
         with writing.new_file(out, overwrite) as draft, open_binary(draft, "wb") as file:
-            file.writelines(text.encode() for text in write(self.run(done)))
+            texts = written(self.run(done), format, self.tagger.dictionary, self.level)
+            file.writelines(text.encode() for text in texts)
         done.path.unlink(missing_ok=True)
         return self.words
 
@@ -179,6 +183,7 @@ def write_tags(
     out: PathLike,
     *,
     format: str | None = None,
+    level: str | None = None,
     workers: int | None = 1,
     scheduler: str | None = None,
     encoding: str = "utf-8",
@@ -191,5 +196,5 @@ def write_tags(
     """Writes a corpus's senses to `out`, and counts them. `options` are `Tagger`'s."""
     paths, options["encoding"] = paths_of(corpus), dictionary_encoding or encoding
     sources = sources_in_files(paths, encoding, text_field, progress, out=Path(out))
-    job = Job(sources, Tagger(progress=progress, **options), options, workers, scheduler)
+    job = Job(sources, Tagger(progress=progress, **options), options, workers, scheduler, level)
     return job.write(Path(out), format, overwrite, paths)

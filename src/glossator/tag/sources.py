@@ -2,16 +2,18 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
+from glossator.corpus.documents import BINARY_SUFFIXES
 from glossator.corpus.formats import Passage
 from glossator.corpus.reading import corpus_files, plain_passage, read_passages
 from glossator.corpus.sentences import sentences_in, without_code
 from glossator.errors import GlossatorError
 from glossator.files import store
-from glossator.files.opening import read_bytes
+from glossator.files.opening import plain_suffix, read_bytes
 from glossator.progress import Progress
 from glossator.text.target import LONGEST_SENTENCE
 from glossator.text.words import Tag
@@ -32,6 +34,21 @@ class Source:
     instances: Sequence[tuple[str, int, int]] | None = None
     tags: tuple[Tag, ...] = ()
     opens_passage: bool = False
+    is_placed: bool = False
+    """Its `document` is only a chapter, page or cue of its file."""
+
+    @property
+    def work(self) -> tuple[str, str]:
+        """The text that it belongs to as a whole."""
+        return self.name, "" if self.is_placed else self.document
+
+
+@dataclass(frozen=True)
+class Section:
+    """A chapter, a page or a run of cues. An empty line parts its paragraphs."""
+
+    place: str
+    text: str
 
 
 def _tags_within(tags: Sequence[Tag], start: int, end: int) -> tuple[Tag, ...]:
@@ -42,7 +59,7 @@ def _tags_within(tags: Sequence[Tag], start: int, end: int) -> tuple[Tag, ...]:
 
 def _sources(name: str, passage: Passage) -> Iterator[Source]:
     written, prose = passage.as_written or passage.text, without_code(passage.text)
-    for number, (start, end, line, offset) in enumerate(sentences_in(passage)):
+    for number, (start, end, line, offset, document) in enumerate(sentences_in(passage)):
         if end - start > LONGEST_SENTENCE:
             raise GlossatorError(
                 f"{name}, line {line}: a sentence has over {LONGEST_SENTENCE:,} characters. "
@@ -54,11 +71,12 @@ def _sources(name: str, passage: Passage) -> Iterator[Source]:
             written[start:end],
             offset,
             line,
-            passage.document,
+            document,
             passage.rows,
             passage.instances,
             _tags_within(passage.tags, start, end),
             opens_passage=not number,
+            is_placed=bool(passage.places),
         )
 
 
@@ -80,12 +98,36 @@ def sources_in_files(
     checkpoint = out and store.checkpoint_of(out.resolve())
     files = [file for file in corpus_files(paths) if file.resolve() != checkpoint]
     for done, file in enumerate(files):
-        name, lines, shown = (names or {}).get(file, str(file)), _lines_in(file), 0
-        for passage in read_passages(file, encoding, text_field, verbatim=True):
+        name, shown = (names or {}).get(file, str(file)), 0
+        passages: Iterable[Passage] = read_passages(file, encoding, text_field, verbatim=True)
+        if plain_suffix(file) in BINARY_SUFFIXES:
+            lines = len(passages := list(passages))
+        else:
+            lines = _lines_in(file)
+        for passage in passages:
             for source in _sources(name, passage):
                 if shown != (shown := min(1000 * source.line // lines, 1000)):
                     progress("Tagging files", done + shown / 1000, len(files))
                 yield source
+
+
+def opens_paragraph(source: Source, before: Source | None) -> bool:
+    if not before or source.opens_passage:
+        return True
+    return not source.is_placed and source.line != before.line + before.written.count("\n")
+
+
+def read_sections(path: Path, encoding: str = "utf-8") -> Iterator[Section]:
+    """A file's text as a reader would see it. No sentence runs across two sections."""
+    passages = read_passages(path, encoding)
+    sources = (source for passage in passages for source in _sources(str(path), passage))
+    for place, own in groupby(sources, lambda source: source.document):
+        parts, before = [], None
+        for source in own:
+            gap = "\n\n" if opens_paragraph(source, before) else " "
+            parts += gap, source.text.replace("\r", "\n")
+            before = source
+        yield Section(place, "".join(parts[1:]))
 
 
 def _lines_in(path: Path) -> int:

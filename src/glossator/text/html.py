@@ -41,6 +41,9 @@ class Block:
     parts: list[str] = field(default_factory=list)
     origins: list[tuple[int, int, int]] = field(default_factory=list)
     length: int = 0
+    is_heading: bool = False
+    anchors: list[str] = field(default_factory=list)
+    """The ids of the elements that begin in it, or just before it."""
 
     @property
     def text(self) -> str:
@@ -67,6 +70,7 @@ class _Parser(HTMLParser):
         else:
             self._edge(tag)
             self._within.add(tag)
+            self._block.anchors += [own for name, own in attrs if name == "id" and own]
             if tag == "doc":
                 named = dict(attrs)
                 self._block.title = _plain(named.get("title") or named.get("id") or "")
@@ -90,6 +94,7 @@ class _Parser(HTMLParser):
 
     def end_block(self) -> None:
         if self._block.length:
+            self._block.is_heading = not self._within.isdisjoint(("h1", "h2", "h3"))
             self.done.append(self._block)
             self._block = Block(self._block.title)
 

@@ -57,6 +57,11 @@ def _rejoined(language: str, found: regex.Match[str]) -> str:
     return first + SOFT_HYPHEN * len(gap)
 
 
+def unbroken(text: str, language: str) -> str:
+    """With each word that a line's end breaks written as it would be within a line."""
+    return _BROKEN.sub(lambda found: _rejoined(language, found).rstrip(f" {SOFT_HYPHEN}"), text)
+
+
 def _with_its_g(quoting: bool, found: regex.Match[str]) -> str:
     word = found[1].lower()
     if not is_known(f"{word}g", "en") or (quoting and is_known(word, "en")):
