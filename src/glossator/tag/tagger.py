@@ -192,7 +192,7 @@ def with_lines(
     for batch in batches:
         lines = []
         for source in batch:
-            if document != (document := (source.name, source.document)):
+            if document != (document := source.work):
                 earlier = EarlierNames()
             line = Line(source.text, source.tags, earlier.in_next(source.text))
             lines.append((line, source.written))
