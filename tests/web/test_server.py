@@ -111,9 +111,15 @@ def test_other_sites_are_refused(api, headers, status):
         (b'{"sentence": "bank", "tpo": 1}', 400, "tpo"),
         (b'{"sentence": "the bank"}', 400, "No word is marked"),
         (b'{"sentence": "bank", "span": [0, 9]}', 400, "no word from"),
-        (json.dumps({"sentence": "a" * 100_001}), 400, "100000"),
+        (
+            json.dumps({"sentence": "a" * 100_001}),
+            400,
+            "The sentence is too long. The limit is 100,000",
+        ),
+        (b'{"sentence": "bank", "top": "few"}', 400, "Give a whole number for 'top'."),
+        (b"[]", 400, "The body has the wrong form."),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_bad_requests_get_a_message(api, content, status, message):
     answer = api.post("define", content=content, headers={"content-type": "application/json"})
@@ -234,6 +240,18 @@ def test_a_capital_makes_another_entry_and_a_damaged_file_hides_no_other(bench, 
 def test_an_edit_of_a_sense_that_is_no_longer_that_one_is_refused(bench):
     found = edit(bench(), "reword", "bank", sense=1, key="another", definition="x")
     assert "changed elsewhere" in found["error"]
+
+
+def test_an_edit_of_an_older_revision_is_taken_only_if_its_sense_is_as_it_was(bench):
+    api = bench()
+    edit(api, "reword", "bank", sense=1, definition="undone")
+    seen = edit(api, "undo", "bank")
+    second = {"word": "bank", "revision": seen["revision"], "sense": 2}
+    second["key"] = seen["entry"]["senses"][1]["key"]
+    edit(api, "delete", "bank", sense=1)
+    assert first_wording(api.post("entry/reword", json=second | {"definition": "x"}).json()) == "x"
+    assert api.post("entry/reword", json=second | {"definition": "y"}).status_code == 409
+    assert api.post("entry/delete", json=second).status_code == 409
 
 
 def test_a_corpus_that_grows_is_read_again(bench, tmp_path):

@@ -16,6 +16,7 @@ from glossator.corpus.reading import corpus_files, read_passages
 from glossator.corpus.sentences import sentences_in, without_code
 from glossator.errors import GlossatorError
 from glossator.files import cache
+from glossator.files.opening import distinct_names
 from glossator.progress import Progress
 from glossator.text.keys import folded, key_of
 from glossator.text.lemmas import english_forms, guessed_lemmas
@@ -133,6 +134,8 @@ class Concordance:
             next((f.relative_to(p).as_posix() for p in paths if p in f.parents), f.name)
             for f in self.files
         ]
+        if len(set(self._names)) < len(self._names):
+            self._names = distinct_names(self.files)
         read = partial(read_passages, encoding=encoding, text_field=text_field)
         self._database = cache.Database(
             "corpus.sqlite",

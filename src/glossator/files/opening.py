@@ -64,6 +64,14 @@ def paths_of(paths: Paths) -> list[Path]:
     return found
 
 
+def distinct_names(paths: list[Path]) -> list[str]:
+    """Their names, with as many folders before them as it takes to tell them apart."""
+    whole, depth = [path.resolve().parts for path in paths], 1
+    while len({parts[-depth:] for parts in whole}) < len(set(whole)):
+        depth += 1
+    return [Path(*parts[-depth:]).as_posix() for parts in whole]
+
+
 def plain_suffix(path: Path) -> str:
     """The suffix under any compression: `.csv` for `Words.CSV.gz`."""
     compressed = path.suffix.lower() in _COMPRESSORS

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import regex
 
@@ -13,6 +13,7 @@ from glossator.corpus.concordance import Citation
 from glossator.dictionary.lookup import candidates_for, phrases_in
 from glossator.entry.drafter import Drafter
 from glossator.gaps.plain import CAPITAL_AFTER, is_plain
+from glossator.progress import Progress
 from glossator.text.function_words import function_words, is_grammar
 from glossator.text.keys import key_of
 from glossator.text.lemmas import english_readings, is_known, lemma_of
@@ -37,6 +38,18 @@ class Missing:
     count: int
     score: float
     citations: list[Citation]
+
+
+def _first(
+    checked: Iterator[Missing | None], most: int, stage: str, progress: Progress
+) -> list[Missing]:
+    found: list[Missing] = []
+    for own in checked:
+        found += [own] if own else []
+        progress(stage, len(found), most)
+        if len(found) == most:
+            break
+    return found
 
 
 class MissingWords:
@@ -105,7 +118,7 @@ class MissingWords:
         usual = min(float(vectors.frequencies[vectors.find(own)]) for own in word.split())
         return math.log2(2 + min(count / self.concordance.tokens / usual, 1000))
 
-    def words(self, most: int) -> list[Missing]:
+    def words(self, most: int, progress: Progress) -> list[Missing]:
         def checked() -> Iterator[Missing | None]:
             done = set(function_words(self.language))
             for form in self.counts:
@@ -119,7 +132,7 @@ class MissingWords:
                         yield self._checked(word, self.concordance.count(word), 1)
 
         # Forms come commonest first, and keyness may yet change their order.
-        return list(islice(filter(None, checked()), 4 * most))
+        return _first(checked(), 4 * most, "Looking for words", progress)
 
     def _runs(self, sentences: Sequence[str]) -> Counter[tuple[str, ...]]:
         runs, grammar = (
@@ -133,7 +146,7 @@ class MissingWords:
                 runs.update(filter(all, zip(words, words[1:], words[2:], strict=False)))
         return runs
 
-    def phrases(self, most: int) -> list[Missing]:
+    def phrases(self, most: int, progress: Progress) -> list[Missing]:
         """Two or three words that keep together far more than by chance."""
         sentences = self.concordance.sentences(_PHRASE_SENTENCES)
         runs = self._runs(sentences)
@@ -164,4 +177,4 @@ class MissingWords:
                     done.add(phrase)
                     yield self._checked(phrase, self.concordance.count(phrase), _PHRASE_WORTH)
 
-        return list(islice(filter(None, checked()), most))
+        return _first(checked(), most, "Looking for phrases", progress)

@@ -66,7 +66,8 @@ def find_gaps(
     describer, size, words = drafter.describer, len(drafter.concordance), []
     if "missing" in kinds:
         lacking = MissingWords(drafter, min_count)
-        for own in sorted(lacking.words(top) + lacking.phrases(top), key=lambda m: -m.score)[:top]:
+        missing = lacking.words(top, progress) + lacking.phrases(top, progress)
+        for own in sorted(missing, key=lambda m: -m.score)[:top]:
             examples = illustration.examples([*map(cited, own.citations)], describer.frequency)
             words.append(Gap(own.word, "missing", own.count, examples))
     if "new sense" in kinds:

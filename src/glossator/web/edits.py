@@ -4,7 +4,6 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +12,9 @@ from filelock import FileLock, Timeout
 
 from glossator.entry.draft import DraftEntry
 from glossator.errors import GlossatorError
-from glossator.files import store, writing
+from glossator.files import store
 from glossator.text.keys import key_of
+from glossator.web.kept import now, write_json
 
 FORMAT_VERSION = 3
 _PATIENCE_SECONDS = 60
@@ -59,10 +59,7 @@ def _from_version_1(fields: dict[str, Any]) -> Revised:
 
 
 def _write(path: Path, value: object) -> None:
-    with writing.new_file(path, overwrite=True) as draft:
-        draft.write_bytes(
-            msgspec.json.encode({"format": FORMAT_VERSION} | msgspec.to_builtins(value))
-        )
+    write_json(path, {"format": FORMAT_VERSION} | msgspec.to_builtins(value))
 
 
 def _read(path: Path) -> Revised:
@@ -77,8 +74,10 @@ def _read(path: Path) -> Revised:
         raise GlossatorError(f"{path} is damaged ({error}). Restore or remove it.") from None
 
 
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+def _essence(entry: DraftEntry, key: str) -> list[object]:
+    """What an edit of one sense rests on. Its number and its share follow from the others."""
+    senses = (sense for sense in entry.senses if sense.key == key)
+    return [(own.definition, own.pos, {use.spot for use in own.uses}) for own in senses]
 
 
 class Edits:
@@ -124,7 +123,7 @@ class Edits:
 
     def _keep(self, revision: int, entry: DraftEntry, action: str) -> Step:
         _write(self._state_path(entry.word, revision), Revised(revision, entry))
-        return Step(revision, action, _now())
+        return Step(revision, action, now())
 
     def _put(self, revised: Revised) -> Revised:
         _write(self._path(revised.entry.word), revised)
@@ -150,6 +149,11 @@ class Edits:
             raise GlossatorError(f"'{current.entry.word}' has no revision {revision}.")
         return _read(self._state_path(current.entry.word, revision)).entry
 
+    def is_unchanged(self, current: Revised, key: str, since: int) -> bool:
+        path, sense = self._state_path(current.entry.word, since), _essence(current.entry, key)
+        is_kept = 0 <= since < current.revision and path.exists()
+        return is_kept and bool(sense) and _essence(_read(path).entry, key) == sense
+
     def undo(self, current: Revised) -> Revised:
         if not current.undo:
             raise GlossatorError("There is nothing to undo.")
@@ -164,4 +168,5 @@ class Edits:
 
     def _show(self, current: Revised, shown: int, undo: list[int], redo: list[int]) -> Revised:
         entry = self.state(current, shown)
+        self._keep(current.revision + 1, entry, "")  # for `is_unchanged`; history gets no row
         return self._put(Revised(current.revision + 1, entry, current.history, shown, undo, redo))

@@ -1,24 +1,22 @@
-"""The JSON API for entries, their edits, and searches of the corpus."""
+"""The JSON API for entries and their edits."""
 
 from collections.abc import Callable
 from typing import Literal
-from urllib.parse import quote
 
 from fastapi import APIRouter, Response
-from pydantic import Field
 
-from glossator.change import Changes
-from glossator.entry.draft import DraftEntry
+from glossator.entry.draft import DraftEntry, DraftSense
 from glossator.entry.editing import numbered
 from glossator.entry.exports import FORMATS
 from glossator.errors import GlossatorError
-from glossator.gaps.ranking import Gaps
 from glossator.text.keys import key_of
 from glossator.web.edits import Revised
-from glossator.web.routes import Request
-from glossator.web.workbench import Conflict, Workbench, Working
+from glossator.web.refusals import Conflict
+from glossator.web.routes import Request, attachment
+from glossator.web.workbench import Workbench
 
-_QUOTED = 80
+_QUOTED = 200
+Change = Callable[[DraftEntry], DraftEntry]
 
 
 class Edit(Request):
@@ -35,7 +33,7 @@ class Merge(Edit):
 
 
 class OfSense(Edit):
-    """With a `key`, it is refused if the sense of that number is no longer that one."""
+    """With a `key`, edits of other senses since `revision` do not get it refused."""
 
     sense: int
     key: str | None = None
@@ -43,6 +41,10 @@ class OfSense(Edit):
 
 class Reword(OfSense):
     definition: str
+
+
+class SetPos(OfSense):
+    pos: str
 
 
 class Adopt(OfSense):
@@ -66,74 +68,119 @@ class Restore(Edit):
     to: int
 
 
-class AskGaps(Request):
-    kind: str | None = None
-    top: int = 20
+def _quoted(text: str) -> str:
+    return f"“{text[:_QUOTED]}{'…' * (len(text) > _QUOTED)}”" if text else "(no definition)"
 
 
-class AskChanges(Request):
-    words: list[str] = Field([], max_length=200)
-    top: int | None = None
+def _named(sense: DraftSense) -> str:
+    return f"sense {sense.number} {_quoted(sense.definition)}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def edit_routes(bench: Workbench) -> APIRouter:
     api = APIRouter(prefix="/entry")
 
-    def apply(edit: Edit, action: str, change: Callable[[DraftEntry], DraftEntry]) -> Revised:
+    def apply(
+        edit: Edit, change: Change, action: Callable[[DraftEntry, DraftEntry], str]
+    ) -> Revised:
+        """`action` words the row in history, from the entry before and after."""
+
         def revise(current: Revised) -> Revised:
-            if (
-                isinstance(edit, OfSense)
-                and edit.key
-                and numbered(current.entry, edit.sense).key != edit.key
-            ):
-                raise Conflict(edit.word)
-            return bench.edits.edit(current, change(current.entry), action)
+            changed = change(current.entry)
+            return bench.edits.edit(current, changed, action(current.entry, changed))
 
         return bench.revise(edit.word, edit.revision, revise)
 
+    def apply_to_sense(
+        edit: OfSense,
+        change: Callable[[DraftEntry, int], DraftEntry],
+        action: Callable[[DraftSense], str],
+    ) -> Revised:
+        def revise(current: Revised) -> Revised:
+            if current.revision == edit.revision:
+                sense = numbered(current.entry, edit.sense)
+            else:  # an edit of another sense may have changed its number
+                sense = next(own for own in current.entry.senses if own.key == edit.key)
+            if edit.key and sense.key != edit.key:
+                raise Conflict(edit.word)
+            return bench.edits.edit(current, change(current.entry, sense.number), action(sense))
+
+        return bench.revise(edit.word, edit.revision, revise, edit.key)
+
     @api.post("/regroup")
     def regroup(edit: Regroup) -> Revised:
-        return apply(edit, "regrouped", lambda e: bench.drafter.regroup(e, edit.senses))
+        return apply(
+            edit,
+            lambda entry: bench.drafter.regroup(entry, edit.senses),
+            lambda old, new: f"regrouped {_counted(len(old.senses), 'sense')} as {len(new.senses)}",
+        )
 
     @api.post("/merge")
     def merge(edit: Merge) -> Revised:
-        action = f"merged senses {', '.join(map(str, edit.senses))}"
-        return apply(edit, action, lambda e: bench.drafter.merge(e, edit.senses))
-
-    @api.post("/reword")
-    def reword(edit: Reword) -> Revised:
-        action = f"reworded sense {edit.sense}: {edit.definition[:_QUOTED]}"
-        return apply(edit, action, lambda e: bench.drafter.reword(e, edit.sense, edit.definition))
-
-    @api.post("/adopt")
-    def adopt(edit: Adopt) -> Revised:
-        asked = edit.sense, edit.gloss, edit.replacing
-        action = f"took a gloss for sense {edit.sense}: {edit.gloss[:_QUOTED]}"
-        return apply(edit, action, lambda e: bench.drafter.adopt(e, *asked))
-
-    @api.post("/move")
-    def move(edit: Move) -> Revised:
-        action = f"moved uses to sense {edit.sense}"
-        return apply(edit, action, lambda e: bench.drafter.move(e, edit.uses, edit.sense))
-
-    @api.post("/split")
-    def split(edit: OfSense) -> Revised:
         return apply(
-            edit, f"split sense {edit.sense}", lambda e: bench.drafter.split(e, edit.sense)
+            edit,
+            lambda entry: bench.drafter.merge(entry, edit.senses),
+            lambda old, _: f"merged {' with '.join(_named(numbered(old, n)) for n in edit.senses)}",
         )
 
     @api.post("/add")
     def add(edit: Add) -> Revised:
         return apply(
             edit,
-            "added a sense",
-            lambda e: bench.drafter.add(e, edit.definition, pos=edit.pos, id=edit.id),
+            lambda entry: bench.drafter.add(entry, edit.definition, pos=edit.pos, id=edit.id),
+            lambda _, new: f"added {_named(new.senses[-1])}",
+        )
+
+    @api.post("/reword")
+    def reword(edit: Reword) -> Revised:
+        return apply_to_sense(
+            edit,
+            lambda entry, number: bench.drafter.reword(entry, number, edit.definition),
+            lambda sense: f"reworded sense {sense.number} as {_quoted(edit.definition)}",
+        )
+
+    @api.post("/pos")
+    def set_pos(edit: SetPos) -> Revised:
+        return apply_to_sense(
+            edit,
+            lambda entry, number: bench.drafter.set_pos(entry, number, edit.pos),
+            lambda sense: f"set the part of speech of {_named(sense)} to {edit.pos[:40] or 'none'}",
+        )
+
+    @api.post("/adopt")
+    def adopt(edit: Adopt) -> Revised:
+        return apply_to_sense(
+            edit,
+            lambda entry, number: bench.drafter.adopt(entry, number, edit.gloss, edit.replacing),
+            lambda sense: f"took the gloss {_quoted(edit.gloss)} for sense {sense.number}",
+        )
+
+    @api.post("/move")
+    def move(edit: Move) -> Revised:
+        return apply_to_sense(
+            edit,
+            lambda entry, number: bench.drafter.move(entry, edit.uses, number),
+            lambda sense: f"moved {_counted(len(edit.uses), 'use')} to {_named(sense)}",
+        )
+
+    @api.post("/split")
+    def split(edit: OfSense) -> Revised:
+        return apply_to_sense(
+            edit,
+            lambda entry, number: bench.drafter.split(entry, number),
+            lambda sense: f"split {_named(sense)}",
         )
 
     @api.post("/delete")
     def delete(edit: OfSense) -> Revised:
-        action = f"deleted sense {edit.sense}"
-        return apply(edit, action, lambda e: bench.drafter.delete(e, edit.sense))
+        return apply_to_sense(
+            edit,
+            lambda entry, number: bench.drafter.delete(entry, number),
+            lambda sense: f"deleted {_named(sense)}",
+        )
 
     @api.post("/undo")
     def undo(edit: Edit) -> Revised:
@@ -175,20 +222,6 @@ def entry_routes(bench: Workbench) -> APIRouter:
         entries = [bench.entry(word).entry] if word else bench.edits.entries()[0]
         if not entries:
             raise GlossatorError("No entry has been edited yet.")
-        name = quote(f"{key_of(word)[:60] or 'entries'}.{format}")
-        headers = {"content-disposition": f"attachment; filename*=UTF-8''{name}"}
-        return Response(FORMATS[format](entries), 200, headers, "application/octet-stream")
-
-    @api.post("/gaps")
-    def gaps(asked: AskGaps) -> Gaps:
-        return bench.gaps(**asked.model_dump())
-
-    @api.post("/change")
-    def change(asked: AskChanges) -> Changes:
-        return bench.changes(asked.words, asked.top)
-
-    @api.get("/working")
-    def working() -> Working:
-        return bench.working
+        return attachment(FORMATS[format](entries), f"{key_of(word)[:60] or 'entries'}.{format}")
 
     return api

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
+from urllib.parse import quote
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
@@ -10,12 +11,14 @@ from glossator.define.answering import Definition
 from glossator.define.definer import Comparison
 from glossator.errors import GlossatorError
 from glossator.files import store
+from glossator.files.opening import distinct_names
 from glossator.find import Found
 from glossator.tag import exports as tag_exports
 from glossator.tag.running import Job
 from glossator.tag.sources import sources_in_text
 from glossator.tag.tagger import TaggedSentence
-from glossator.text.target import Sentence
+from glossator.text.lemmas import lemma_of
+from glossator.text.target import Sentence, occurrences, use_of
 from glossator.web.probing import ProbeState
 from glossator.web.workbench import Workbench
 
@@ -54,6 +57,11 @@ class Compare(Request):
     first: Target
     second: Target
     top: int | None = None
+
+
+class Locate(Request):
+    target: Target
+    sentence: str
 
 
 class Find(Request):
@@ -103,6 +111,11 @@ class Status:
     """Names the folder of edits, for a page to keep unsaved text under."""
 
 
+def attachment(content: bytes, name: str) -> Response:
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+    return Response(content, 200, headers, "application/octet-stream")
+
+
 def word_routes(bench: Workbench) -> APIRouter:
     api = APIRouter()
 
@@ -110,7 +123,7 @@ def word_routes(bench: Workbench) -> APIRouter:
     def status() -> Status:
         listed = bench.definer.dictionary
         return Status(
-            [path.name for path in bench.corpus],
+            distinct_names(bench.corpus),
             ", ".join(listed.names) if listed else None,
             bench.probe.state.vectors,
             store.digest_of(str(bench.edits.folder.resolve()))[:16],
@@ -128,6 +141,16 @@ def word_routes(bench: Workbench) -> APIRouter:
     def compare(asked: Compare) -> Comparison:
         with bench.turn():
             return bench.definer.compare(asked.first.marked(), asked.second.marked(), top=asked.top)
+
+    @api.post("/locate")
+    def locate(asked: Locate) -> list[tuple[int, int]]:
+        """Where the target's word or phrase stands in another sentence, in any of its forms."""
+        language = bench.models.language
+        words = use_of(asked.target.marked(), language).target.split()
+        forms = " ".join(words), " ".join(lemma_of(word.lower(), language) for word in words)
+        return sorted(
+            {span for own in forms for span in occurrences(asked.sentence, own, language)}
+        )
 
     @api.post("/tag")
     def tag(asked: Tag) -> Tagged:

@@ -8,17 +8,18 @@ from importlib import metadata
 from pathlib import Path
 
 import uvicorn
-from fastapi import FastAPI, Request
+from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from glossator.errors import GlossatorError, warn
 from glossator.web.entry_routes import edit_routes, entry_routes
 from glossator.web.guard import Guard
+from glossator.web.refusals import refusal
 from glossator.web.routes import probe_routes, word_routes
-from glossator.web.workbench import Conflict, Workbench
+from glossator.web.search_routes import search_routes
+from glossator.web.workbench import Workbench
 
 MOST_CONNECTIONS = 200
 _STATIC_TYPES = {
@@ -29,18 +30,6 @@ _STATIC_TYPES = {
 }
 
 
-def _error(request: Request, error: Exception) -> JSONResponse:
-    status, message = 409 if isinstance(error, Conflict) else 400, str(error)
-    if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        message = f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
-    elif isinstance(error, HTTPException):
-        status, message = error.status_code, error.detail
-    elif isinstance(error, OSError):
-        status, message = 500, f"{error.filename or 'A file'}: {error.strerror}."
-    return JSONResponse({"error": message.encode(errors="replace").decode()}, status)
-
-
 def application(bench: Workbench, hosts: Iterable[str] = ()) -> Guard:
     app = FastAPI(
         title="glossator",
@@ -49,10 +38,10 @@ def application(bench: Workbench, hosts: Iterable[str] = ()) -> Guard:
         docs_url=None,  # FastAPI's own pages load scripts from the internet
         redoc_url=None,
     )
-    for group in (word_routes, entry_routes, edit_routes, probe_routes):
+    for group in (word_routes, entry_routes, edit_routes, search_routes, probe_routes):
         app.include_router(group(bench), prefix="/api")
-    for kind in (GlossatorError, RequestValidationError, HTTPException, OSError):
-        app.add_exception_handler(kind, _error)
+    for kind in (GlossatorError, RequestValidationError, HTTPException, OSError, Exception):
+        app.add_exception_handler(kind, refusal)
     # Windows' registry can call these text/plain, and a browser then refuses them.
     for suffix, media_type in _STATIC_TYPES.items():
         mimetypes.add_type(media_type, suffix)
@@ -89,4 +78,7 @@ def run(bench: Workbench, listener: socket.socket, hosts: Iterable[str]) -> None
         ws="none",
         limit_concurrency=MOST_CONNECTIONS,
     )
-    uvicorn.Server(config).run([listener])
+    try:
+        uvicorn.Server(config).run([listener])
+    finally:
+        bench.searches.stop()

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,7 +18,7 @@ from glossator.dictionary.types import Reading
 from glossator.entry.drafter import Drafter
 from glossator.errors import GlossatorError
 from glossator.files import cache, store, writing
-from glossator.files.opening import files_below
+from glossator.files.opening import distinct_names, files_below
 from glossator.find import Finder
 from glossator.gaps.ranking import Gaps, find_gaps
 from glossator.progress import Progress, silent
@@ -26,15 +26,10 @@ from glossator.reading.models import Models
 from glossator.tag.tagger import Tagger
 from glossator.web.edits import Edits, Revised
 from glossator.web.probing import ProbeJob
+from glossator.web.refusals import Conflict
+from glossator.web.searches import Searches
 
 T = TypeVar("T")
-
-
-class Conflict(GlossatorError):
-    """An edit of a revision that is no longer the newest."""
-
-    def __init__(self, word: str) -> None:
-        super().__init__(f"'{word}' was changed elsewhere. Open it again, and redo the edit.")
 
 
 @dataclass(frozen=True)
@@ -85,6 +80,7 @@ class Workbench:
         if self.edits.folder.is_file():
             raise GlossatorError(f"--edits {edits} is a file. Give a folder.")
         self.probe = ProbeJob(probe or [], opened, self.edits.folder / "probe.html")
+        self.searches = Searches(self.edits.folder / "searches")
 
     def _open(self, definer: Definer) -> None:
         self.definer, self.finder = (
@@ -132,16 +128,23 @@ class Workbench:
             word = self.drafter.sampler.headword(word)
             return self.edits.get(word) or Revised(0, self._draft(self.drafter, word))
 
-    def revise(self, word: str, revision: int, change: Callable[[Revised], Revised]) -> Revised:
+    def revise(
+        self, word: str, revision: int, change: Callable[[Revised], Revised], key: str | None = None
+    ) -> Revised:
+        """An edit of the one sense `key` may name an older revision, if that sense is as it was."""
         with self.turn(), self.edits.locked():
-            if (current := self.entry(word)).revision != revision:
+            current = self.entry(word)
+            if current.revision != revision and not (
+                key and self.edits.is_unchanged(current, key, since=revision)
+            ):
                 raise Conflict(word)
             return change(current)
 
-    def _search(self, work: Callable[[Progress], T]) -> T:
+    def _search(self, work: Callable[[Progress], T], report: Progress) -> T:
         """A long one, which lets edits and other answers in between its steps."""
 
         def pause(stage: str, done: float, total: float) -> None:
+            report(stage, done, total)
             self.working = Working(stage, done / max(total, 1))
             self._lock.release()
             time.sleep(0.005)
@@ -153,15 +156,17 @@ class Workbench:
             finally:
                 self.working = Working()
 
-    def gaps(self, **asked: Any) -> Gaps:
-        return self._search(lambda pause: find_gaps(self.drafter, progress=pause, **asked))
+    def gaps(self, kind: str | None, top: int, report: Progress = silent) -> Gaps:
+        return self._search(
+            lambda pause: find_gaps(self.drafter, kind=kind, top=top, progress=pause), report
+        )
 
-    def changes(self, words: list[str], top: int | None) -> Changes:
+    def changes(self, words: list[str], top: int | None, report: Progress = silent) -> Changes:
         if len(self.corpus) != 2:
             raise GlossatorError("Start the server with --corpus OLD --corpus NEW.")
 
         def work(pause: Progress) -> Changes:
-            old, new = (self._drafter([path]) for path in self.corpus)
+            old, new = (self._drafter([path], report) for path in self.corpus)
             return Comparer(old, new).compare(new.headwords(words), top, progress=pause)
 
-        return self._search(work)
+        return replace(self._search(work, report), corpora=distinct_names(self.corpus))

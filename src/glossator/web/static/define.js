@@ -8,7 +8,7 @@ const HEADS = {
   after: "the words just after",
 };
 
-const VERDICTS = { same: "The same sense", different: "Different senses", unknown: "No verdict" };
+const KINDS = { name: "This is a name here.", grammar: "This word does the work of grammar here." };
 
 function shaded(found, weightOf) {
   const target = { start: found.start, end: found.start + lengthOf(found.word) };
@@ -40,7 +40,7 @@ function attention(found) {
     make("dl.heads", {}, mixed, rows)];
 }
 
-const workings = (...content) => make("details", {}, make("summary", {}, "Workings"), ...content);
+export const workings = (...content) => make("details", {}, make("summary", {}, "Workings"), ...content);
 
 function hints({ spelling, parts, similar }) {
   return [
@@ -51,54 +51,40 @@ function hints({ spelling, parts, similar }) {
   ];
 }
 
-// The meaning comes first, then its rivals, and the workings are folded away.
-export function answerCard(found) {
+function keys({ glosses, none }) {
+  const rows = glosses.filter((gloss) => gloss.id).map((gloss) => make("li", {}, make("code", {}, gloss.id), ` ${gloss.text}`,
+    gloss.synset && ` · synset ${gloss.synset}`, gloss.hypernyms?.length > 0 && ` · a kind of ${gloss.hypernyms.join(", ")}`));
+  return [
+    make("p.quiet", {}, "The number beside a sense is the chance that it is the one meant.", none !== undefined && ` The chance that no listed sense is meant is ${percent(none)}.`),
+    rows.length > 0 && make("ul.listed.quiet", {}, rows)];
+}
+
+// The meaning comes first, then its rivals, and the workings are folded away. `beside` gives more to put by a gloss.
+export function answerCard(found, beside = () => []) {
   const [best, ...rivals] = found.glosses;
+  const [kind, item] = [KINDS[found.kind], (gloss) => glossItem(gloss, ...beside(gloss))];
+  const isWritten = best?.origin === "generated";
   return make("div.card.answer", {},
-    make("h3.headword", {}, found.word),
-    found.unfit && make("p.notice", {}, "This use fits none of the dictionary's senses. The nearest is:"),
+    make("h3.headword", {}, found.unit ? slice(found.sentence, ...found.unit) : found.word),
+    kind && make("p.notice", {}, kind),
+    found.unfit && make("p.notice", {}, "This use fits none of the dictionary's senses.", best && !isWritten && " The nearest is:"),
     found.unsure && hints(found),
-    best ? make("ol.scored.best", {}, glossItem(best)) : make("p.notice", {}, "The dictionary has no sense for it."),
+    best ? make("ol.scored.best", {}, item(best)) : !kind && make("p.notice", {}, "The dictionary has no sense for it."),
     best && found.unsure && !found.unfit && make("p.notice", {}, "Unsure: answers like this are often wrong."),
-    best?.origin === "generated" && make("p.notice", {}, "No dictionary here has this word, so the gloss is machine-written."),
-    rivals.length > 0 && [make("h4.quiet", {}, "Or else"), make("ol.scored", {}, rivals.map((gloss) => glossItem(gloss)))],
+    isWritten && make("p.notice", {}, "No dictionary here has this meaning, so the gloss is machine-written."),
+    rivals.length > 0 && [make("h4.quiet", {}, "Or else"), make("ol.scored", {}, rivals.map(item))],
     !found.unsure && hints(found),
-    workings(attention(found)));
+    workings(keys(found), attention(found)));
 }
 
 // On a phone the answer would be below the screen.
-async function shown(asking, view) {
+export async function shown(asking, view) {
   await asking;
   view.querySelector(".result .verdict, .result .best")?.scrollIntoView({ block: "nearest" });
 }
 
 export function defineView(view) {
   const ask = asker(view);
-  const picker = new Picker(view.querySelector(".picker"), () => shown(ask(api("define", picker.target), answerCard), view), () => ask());
-}
-
-function comparison(found) {
-  const heads = Object.entries(found.heads).map(([head, cosine]) => scored(cosine, head));
-  return [
-    make("div.card.verdict", {},
-      make("h3.headword", {}, VERDICTS[found.verdict], found.unsure && found.verdict !== "unknown" && ", but unsure"),
-      [found.first, found.second].slice(0, found.same_gloss ? 1 : 2).map((one, at) =>
-        make("p.which", {}, !found.same_gloss && make("b", {}, at ? "Second: " : "First: "), one.glosses[0]?.text ?? "no sense found")),
-      workings(make("p.quiet", {}, "Tiny Attention's cosine of the two contexts: 1 if they are the same, near 0 if unrelated."),
-        make("ul.scored.inline", {}, scored(found.similarity, make("b", {}, "all heads")), heads))),
-    make("div.columns", {}, [found.first, found.second].map(answerCard)),
-  ];
-}
-
-export function compareView(view) {
-  const ask = asker(view);
-  const pickers = [...view.querySelectorAll(".picker")].map((root, at) => new Picker(root, (text) => {
-    const other = pickers[1 - at];
-    const [own, twin] = [text.toLowerCase(), (word) => word.text.toLowerCase() === own];
-    const chosen = other.words.some((word) => word.button.ariaPressed === "true" && twin(word));
-    if (!chosen && other.words.some(twin)) other.mark(other.words.find(twin).span);
-    const [first, second] = pickers.map((picker) => picker.target);
-    if (first && second) shown(ask(api("compare", { first, second }), comparison), view);
-    else ask(true, () => make("p.quiet", {}, "Now choose a word in the other sentence."));
-  }, () => ask()));
+  const draw = (found) => (picker.widenTo(found.unit), answerCard(found));
+  const picker = new Picker(view.querySelector(".picker"), () => shown(ask(api("define", picker.target), draw), view), () => ask());
 }

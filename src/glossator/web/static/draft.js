@@ -1,9 +1,9 @@
 import { quoted, senseMap } from "./map.js";
-import { link, mover, senseCard } from "./sense.js";
-import { make, onSubmit, warning } from "./shared.js";
+import { mover, senseCard } from "./sense.js";
+import { link, make, onSubmit, warning } from "./shared.js";
 
 const folded = (title, items) => items.length > 0 &&
-  make("details.card", {}, make("summary", {}, title), make("ul.listed", {}, items.map((item) => make("li", {}, item))));
+  make("details.card", {}, make("summary", {}, title), make("ul.listed", {}, items.map((item) => make("li.beside", {}, item))));
 
 // Text whose sense was merged or deleted elsewhere before it could be saved.
 function strays(entry, { unsaved }) {
@@ -49,8 +49,8 @@ export function entryPage(entry, editor, exportLinks) {
     [undo.ariaDisabled, redo.ariaDisabled] = [revised.undo, revised.redo].map((steps) => String(!steps.length));
     const open = history.firstChild?.open;
     history.replaceChildren(folded("History", revised.history.toReversed().map((step) => [
-      make("span.quiet", {}, `${new Date(step.time).toLocaleString()} `), step.action, " ",
-      step.revision === revised.shown ? make("span.badge", {}, "shown") : link("Restore", () => editor.edit("restore", { to: step.revision }))])) || "");
+      make("b", {}, `Revision ${step.revision} `), make("span.quiet", {}, `${new Date(step.time).toLocaleString()} `), step.action, " ",
+      step.revision === revised.shown ? make("span.badge", {}, "shown") : link("Restore", () => editor.edit("restore", { to: step.revision }), `Restore revision ${step.revision}`)])) || "");
     if (open) history.firstChild.open = true;
   }
 
@@ -58,7 +58,7 @@ export function entryPage(entry, editor, exportLinks) {
     make("div.row.spread", {},
       make("div", {}, make("h3.headword", {}, entry.word),
         make("p.quiet", {}, `${entry.sampled.toLocaleString()} of ${entry.sentences.toLocaleString()} sentences`),
-        make("p.links", {}, make("span.quiet", {}, "Export"), exportLinks)),
+        make("div.links.beside", {}, make("span.quiet", {}, "Export"), exportLinks)),
       tools),
     make("div.columns.entry", {}, senseMap(entry), cards),
   ], showHistory];

@@ -1,26 +1,26 @@
 import { entryPage } from "./draft.js";
-import { api, download, entryAddress, make, onSubmit } from "./shared.js";
+import { api, complain, download, entryAddress, hush, make, onSubmit, working } from "./shared.js";
 import { Unsaved } from "./unsaved.js";
 
 const FORMATS = { json: "JSON", csv: "CSV", md: "Markdown", xml: "TEI Lex-0" };
 const STEPS = ["undo", "redo"];
+// These may come several in a row. Any other is dropped while the senses are being changed.
+const REPEATABLE = [...STEPS, "pos"];
 
 export function entryView(view, status) {
-  const [form, result, error] = ["form", ".result", ".error"].map((part) => view.querySelector(part));
+  const [form, result] = ["form", ".result"].map((part) => view.querySelector(part));
   view.querySelector(".needs").hidden = status.corpus.length > 0;
   form.hidden = view.querySelector(".all").hidden = !status.corpus.length;
   if (form.hidden) return;
   const unsaved = new Unsaved(status.edits);
-  let current = null, showHistory, restructuring = false;
-
-  function complain(message) {
-    error.textContent = message;
-    error.scrollIntoView({ block: "nearest" });
-  }
+  // `wanted` is the word whose entry is being drafted. `touched` is the control that was last used.
+  let current = null, showHistory, restructuring = false, wanted = null, touched;
+  for (const name of ["click", "change", "submit"]) view.addEventListener(name, (event) => (touched = event.target), true);
 
   // Requests wait their turn, so that each names the revision that the one before it made.
   let queue = Promise.resolve();
-  const inTurn = (request) => (queue = queue.then(request).then(() => true, (fault) => (complain(fault.message), false)));
+  const inTurn = (request, control = touched) =>
+    (queue = queue.then(request).then(() => true, (fault) => (complain(control, fault.message), false)));
 
   // An export holds only what the server has, so one that would lack typed text is asked about.
   async function checkSaved(word) {
@@ -39,21 +39,28 @@ export function entryView(view, status) {
     } }, name);
   });
 
+  function show(...content) {
+    for (const box of result.querySelectorAll("textarea")) box.onblur = null; // its text is kept, and is not yet to be sent
+    result.replaceChildren(...content);
+  }
+
   function draw(revised) {
     const { id, selectionStart, selectionEnd } = document.activeElement;
     const { word } = (current = revised).entry;
     unsaved.settle(revised.entry);
-    const editor = { word, unsaved, complain, edit: (...asked) => edit(word, ...asked), reword: (...asked) => reword(word, ...asked) };
+    if (wanted) return;
+    const editor = { word, unsaved, edit: (...asked) => edit(word, ...asked), reword: (...asked) => reword(word, ...asked) };
     const [page, refresh] = entryPage(structuredClone(revised.entry), editor, exportLinks(word));
-    for (const box of result.querySelectorAll("textarea")) box.onblur = null; // its text is kept, and is not yet to be sent
-    result.replaceChildren(...page);
+    show(...page);
     (showHistory = refresh)(revised);
     const focused = id && document.getElementById(id);
-    if (focused) focused.focus();
+    if (focused) focused.focus({ preventScroll: true });
     if (focused?.tagName === "TEXTAREA") focused.setSelectionRange(selectionStart, selectionEnd);
   }
 
   const fetchEntry = (word) => api(`entry?${new URLSearchParams({ word })}`);
+
+  const changedElsewhere = (what) => new Error(`${what} was changed elsewhere, and is now shown as it is saved. Any text that you typed is kept.`);
 
   async function send(word, action, details) {
     if (current?.entry.word !== word) throw new Error(`Open “${word}” again to save that.`);
@@ -64,20 +71,25 @@ export function entryView(view, status) {
     } catch (fault) {
       if (fault.status !== 409) throw fault;
       draw(await fetchEntry(word));
-      throw new Error(`“${word}” was changed elsewhere, and is now shown as it is saved. Any text that you typed is kept.`);
+      throw changedElsewhere(details.key ? "This sense" : `“${word}”`);
     }
-    error.textContent = "";
+    hush();
   }
 
-  const reword = (word, key, definition) => inTurn(async () => {
+  // The page is redrawn only if it must be, since the user is by now typing or clicking elsewhere.
+  const reword = (word, sense, definition, box) => inTurn(async () => {
+    const { key } = sense, { revision, entry } = current ?? {};
+    // An earlier answer may have brought another tab's wording, which this one was not typed over.
+    if (entry?.word === word && entry.senses.some((own) => own.key === key && own.definition !== sense.definition)) throw changedElsewhere("This sense");
     await send(word, "reword", { key, definition });
     if (unsaved.get(word, key)?.trim() === definition) unsaved.drop(word, key);
-    showHistory(current);
+    if (current.revision === revision + 1 && box.isConnected) showHistory(current);
+    else draw(current);
     listEdited();
-  });
+  }, box);
 
   async function edit(word, action, details, then) {
-    if (restructuring && !STEPS.includes(action)) return;
+    if (restructuring && !REPEATABLE.includes(action)) return;
     [restructuring, result.ariaBusy] = [true, "true"];
     await inTurn(async () => {
       if (STEPS.includes(action) && !current[action].length) return;
@@ -89,19 +101,28 @@ export function entryView(view, status) {
         result.prepend(make("p.notice", { role: "status" },
           `You asked for ${details.senses} and got ${count}. Your wordings, merges, splits and moves stay, and every sense needs a use.`));
       }
-      if (action === "add" && !details.id) [...result.querySelectorAll("textarea")].at(-1).focus();
+      if (action === "add" && !details.id) [...result.querySelectorAll("textarea")].at(-1)?.focus();
       listEdited();
     });
     [restructuring, result.ariaBusy] = [false, "false"];
   }
 
-  async function open(word) {
-    [form.elements.word.value, result.ariaBusy] = [word, "true"];
-    await inTurn(async () => {
-      draw(await fetchEntry(word));
-      error.textContent = "";
-    });
-    result.ariaBusy = "false";
+  function open(word) {
+    const isNew = word !== current?.entry.word || wanted;
+    form.elements.word.value = word;
+    if (isNew) {
+      wanted = word;
+      show(working(`Drafting “${word}”…`));
+      scrollTo(0, 0);
+    }
+    inTurn(async () => {
+      const found = await fetchEntry(word).catch((fault) => fault);
+      if (wanted && wanted !== word) return;
+      wanted = null;
+      if (!(found instanceof Error)) return draw(found);
+      if (isNew) (current = null), show();
+      throw found;
+    }, form);
   }
 
   let listed;

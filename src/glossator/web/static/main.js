@@ -1,10 +1,11 @@
-import { compareView, defineView } from "./define.js";
+import { compareView } from "./compare.js";
+import { defineView } from "./define.js";
 import { entryView } from "./entry.js";
 import { findView } from "./find.js";
+import { changeView, gapsView } from "./findings.js";
 import { probeView } from "./probe.js";
 import { readView } from "./read.js";
-import { changeView, gapsView } from "./searches.js";
-import { api } from "./shared.js";
+import { api, hush } from "./shared.js";
 
 const status = await api("status");
 // A view that this server could do nothing in is not offered.
@@ -24,15 +25,24 @@ const links = [...document.querySelectorAll("nav a")];
 const shown = new Map(sections.filter((section) => VIEWS[section.dataset.view]).map((section) =>
   [section.dataset.view, VIEWS[section.dataset.view](section, status)]));
 
+// Each view keeps its own place on the page.
+const places = new Map();
+let current;
+
 function showView() {
+  places.set(current, scrollY);
+  hush();
   const [asked, query] = location.hash.slice(1).split("?");
   const name = shown.has(asked) ? asked : "read";
   for (const section of sections) section.hidden = section.dataset.view !== name;
   for (const link of links) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  if (current !== (current = name)) scrollTo(0, places.get(name) ?? 0);
   shown.get(name)?.(new URLSearchParams(query));
 }
 
 document.querySelector("#loaded").textContent = [...status.corpus, status.dictionary].filter(Boolean).join(" · ");
 for (const link of links) link.hidden = !shown.has(link.hash.slice(1));
+history.scrollRestoration = "manual";
+window.addEventListener("keydown", (event) => event.key === "Escape" && hush());
 window.onhashchange = showView;
 showView();

@@ -1,4 +1,4 @@
-import { lengthOf, make } from "./shared.js";
+import { lengthOf, make, slice } from "./shared.js";
 
 // An emoji's joiners and selectors are no word: one starts with a letter or a digit.
 const WORD = /([\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d\u00ad]*(?:['’]t\b|[+#]+(?![\p{L}\p{N}]))?)/u;
@@ -46,13 +46,24 @@ export class Picker {
 
   mark(span) {
     this.span = span;
-    this.phrase.hidden = false;
-    for (const word of this.words) word.button.ariaPressed = String(word.span[0] >= span[0] && word.span[1] <= span[1]);
+    this.phrase.hidden = !span;
+    for (const word of this.words) word.button.ariaPressed = String(Boolean(span) && word.span[0] < span[1] && word.span[1] > span[0]);
+  }
+
+  // A word may turn out to have been read as part of a phrase.
+  widenTo(span) {
+    if (span && this.span) this.mark([Math.min(span[0], this.span[0]), Math.max(span[1], this.span[1])]);
   }
 
   pick(span, extend) {
-    this.mark(extend && this.span ? [Math.min(span[0], this.span[0]), Math.max(span[1], this.span[1])] : span);
-    this.onPick(this.words.find((word) => word.span[0] === span[0]).text);
+    const widened = Boolean(extend && this.span);
+    if (widened) this.widenTo(span);
+    else this.mark(span);
+    this.onPick(widened);
+  }
+
+  get text() {
+    return slice(this.sentence, ...this.span);
   }
 
   get target() {

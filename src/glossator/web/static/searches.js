@@ -1,49 +1,94 @@
-import { quoted } from "./map.js";
-import { api, asker, entryAddress, make, onSubmit, percent, warning } from "./shared.js";
+import { api, complain, download, link, make, onSubmit, percent, warning } from "./shared.js";
 
-const heading = (word, ...facts) => make("h3", {}, make("a.headword", { href: entryAddress(word) }, word), make("span.quiet", {}, " ", ...facts));
-const quotes = (uses) => uses.map((use) => make("blockquote", {}, quoted(use)));
-const usedLike = (similar) => (similar.length ? `used like ${similar.join(", ")}` : "");
+const POLL_MILLISECONDS = 700, MOST_TOP = 1000;
+const isUnfinished = ({ state }) => state === "waiting" || state === "running";
+const stateOf = (search) => (search.state === "running" && search.stage ? `${search.stage}: ${percent(search.fraction)}` : search.state);
+const addressOf = ({ kind, id }) => `#${kind}?search=${id}`;
 
-// A search may take a minute, so it says how far it is.
-function searching(view, route, bodyOf, draw) {
-  const [form, ask] = [view.querySelector("form"), asker(view)];
-  const [button, state] = [form.querySelector("button"), form.querySelector("[role=status]")];
-  onSubmit(form, async (fields) => {
-    button.disabled = true;
-    const timer = setInterval(async () => {
-      const { stage, fraction } = await api("working").catch(() => ({}));
-      state.textContent = stage && button.disabled ? `${stage}: ${percent(fraction)}` : "";
-    }, 700);
-    await ask(api(route, bodyOf(fields)), (found) => (found.words.length ? draw(found) : make("p.notice", {}, "Nothing was found.")));
-    clearInterval(timer);
-    [button.disabled, state.textContent] = [false, ""];
-  });
-}
+// A search runs on the server, and the address names it. This view only watches.
+// `kind` has `ask`, from the form's fields to a request; `fill`, for the way back; `title`; and `draw`.
+export function searchView(view, name, kind) {
+  const [form, result, error, earlier] = ["form", ".result", ".error", ".earlier"].map((part) => view.querySelector(part));
+  const [bar, state, meter] = [".progress", ".progress [role=status]", "progress"].map((part) => view.querySelector(part));
+  const cancel = bar.querySelector("button");
+  let watched = null, turn = 0, listed;
 
-export function gapsView(view) {
-  searching(view, "gaps", (fields) => fields, (found) => found.words.map((gap) => make("article.card.found", {},
-    heading(gap.word, [gap.kind, `${gap.count.toLocaleString()} sentences`, usedLike(gap.similar)].filter(Boolean).join(" · ")),
-    quotes(gap.examples))));
-}
+  async function start(asked, control) {
+    try {
+      location.hash = addressOf(await api(`searches/${name}`, asked));
+    } catch (fault) {
+      complain(control, fault.message);
+    }
+  }
 
-function shift(sense) {
-  const bars = sense.shares.map(() => make("span.meter", { ariaHidden: "true" }));
-  bars.forEach((bar, at) => bar.style.setProperty("--fill", percent(sense.shares[at])));
-  const [before, after] = sense.shares;
-  return make("div.shift", {},
-    make("span.score.found", {}, sense.shares.map(percent).join(" → "), bars),
-    make("div.found", {},
-      make("p.gloss", {}, sense.definition || make("i.quiet", {}, usedLike(sense.similar) || "no gloss"), " ",
-        sense.draft && make("span.badge", {}, "machine-written draft"), warning(sense.label)),
-      quotes(sense.examples[Number(after > before)].slice(0, 1))));
-}
+  function finished(search) {
+    const { asked, result: found } = search;
+    const again = (text, changes) => make("p.beside", {}, make("button", { onclick: (event) => start({ ...asked, ...changes }, event.target) }, text));
+    if (search.state === "failed") return [again("Start it again")];
+    if (search.state === "cancelled") return [make("p.notice", {}, "This search was cancelled."), again("Start it again")];
+    if (!found.words.length) return [make("p.notice", {}, "Nothing was found.")];
+    const save = (format) => link(format.toUpperCase(), ({ target }) =>
+      download(`searches/${search.id}/export?format=${format}`, undefined, `${name}.${format}`).catch((fault) => complain(target, fault.message)));
+    const top = Math.min(asked.top < 50 ? 50 : 2 * asked.top, MOST_TOP);
+    return [
+      make("div.row.spread", {}, make("h3", {}, kind.title(asked)), make("p.links.beside", {}, make("span.quiet", {}, "Export"), save("csv"), save("json"))),
+      kind.draw(found, asked),
+      asked.top && found.words.length >= asked.top && top > asked.top && again(`Look for the first ${top.toLocaleString()}`, { top }),
+    ].flat().filter(Boolean);
+  }
 
-export function changeView(view) {
-  const bodyOf = ({ words }) => ({ words: words.split(/[,;]/).map((word) => word.trim()).filter(Boolean) });
-  searching(view, "change", bodyOf, (found) => [
-    make("p.quiet", {}, `Each sense's share in ${found.corpora.join(", and then in ")}`),
-    ...found.words.map((own) => make("article.card", {},
-      heading(own.word, `change ${own.change.toFixed(2)} · ${own.sampled.join(" and ")} uses`), own.senses.map(shift))),
-  ]);
+  function show(search) {
+    bar.hidden = !isUnfinished(search);
+    error.textContent = search.error ?? "";
+    if (bar.hidden) return result.replaceChildren(...finished(search));
+    const text = search.state === "waiting" ? "Waiting for an earlier search to end." : search.stage ? stateOf(search) : "Starting…";
+    if (state.textContent !== text) state.textContent = text;
+    if (search.stage) meter.value = search.fraction;
+    else meter.removeAttribute("value");
+  }
+
+  async function list() {
+    const all = await api("searches").catch(() => []);
+    // One of the other kind is listed while it may be what this one waits for.
+    const shown = all.filter((search) => search.kind === name || isUnfinished(search));
+    if (listed === (listed = JSON.stringify([watched, shown.map((search) => [search.id, search.state])]))) return shown;
+    earlier.hidden = !shown.length;
+    earlier.querySelector("ul").replaceChildren(...shown.map((search) => make("li", {},
+      make("a", { href: addressOf(search), ariaCurrent: search.id === watched ? "true" : null }, search.kind === name ? kind.title(search.asked) : `A search under ${search.kind}`),
+      make("span.quiet", {}, ` ${new Date(search.time).toLocaleString()} `),
+      search.state === "failed" ? warning("failed") : make("span.badge", {}, search.state))));
+    return shown;
+  }
+
+  async function watch(id) {
+    const own = ++turn;
+    watched = id;
+    result.replaceChildren();
+    [bar.hidden, error.textContent] = [true, ""];
+    for (let last; own === turn; await new Promise((wake) => setTimeout(wake, POLL_MILLISECONDS))) {
+      const search = await api(`searches/${id}`).catch((fault) => fault);
+      if (own !== turn) return;
+      if (search instanceof Error) {
+        error.textContent = search.message;
+        if (search.status) return void (bar.hidden = true);
+        continue; // the server may be back soon
+      }
+      if (search.kind !== name) return (watched = null), location.replace(addressOf(search));
+      if (!last) kind.fill(form.elements, search.asked);
+      if (last !== (last = search.state)) list();
+      show(search);
+      if (!isUnfinished(search)) return;
+    }
+  }
+
+  cancel.onclick = () => api(`searches/${watched}/cancel`, {}).then(() => watch(watched), (fault) => complain(cancel, fault.message));
+  onSubmit(form, (fields) => start(kind.ask(fields), form));
+  return async (query) => {
+    const asked = query.get("search");
+    if (asked && asked !== watched) return watch(encodeURIComponent(asked));
+    const newest = (await list()).find((search) => search.kind === name);
+    if (asked || view.hidden || location.hash.includes("?") || !(watched || newest)) return;
+    if (!watched) watch(newest.id);
+    history.replaceState(null, "", addressOf({ kind: name, id: watched }));
+  };
 }

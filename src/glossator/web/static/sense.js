@@ -1,7 +1,7 @@
 import { colourOf, quoted } from "./map.js";
-import { glossItem, make, percent, warning } from "./shared.js";
+import { complain, glossItem, link, make, percent, warning, written } from "./shared.js";
 
-export const link = (text, onclick, ariaLabel = null) => make("button.link", { type: "button", onclick, ariaLabel }, text);
+const PARTS_OF_SPEECH = ["noun", "verb", "adjective", "adverb", "conjunction", "determiner", "interjection", "numeral", "particle", "preposition", "pronoun"];
 
 const chips = (name, words) => words.length > 0 &&
   make("p.chips", {}, make("span.quiet", {}, name), words.map(({ word, count }) => make("span", { title: count ? `${count} times` : "" }, word)));
@@ -13,14 +13,14 @@ export function mover(title, uses, senses, editor) {
     const boxes = uses.map(() => make("input", { type: "checkbox" }));
     const target = make("select", { ariaLabel: "Sense to move them to" },
       senses.map((sense) => make("option", { value: sense.key }, `${sense.number}. ${sense.definition.slice(0, 24)}`)));
-    function move() {
+    function move(event) {
       const ticked = uses.filter((_, at) => boxes[at].checked).map((use) => [use.sentence, use.start]);
       if (ticked.length) editor.edit("move", { key: target.value, uses: ticked });
-      else editor.complain("Tick the uses to move.");
+      else complain(event.target, "Tick the uses to move.");
     }
     details.append(
       make("div.uses", {}, uses.map((use, at) => make("label", {}, boxes[at], make("span", {}, quoted(use))))),
-      senses.length ? make("p.row", {}, make("button", { onclick: move }, "Move ticked to"), target)
+      senses.length ? make("div.row.beside", {}, make("button", { onclick: move }, "Move ticked to"), target)
         : make("p.quiet", {}, "Add a sense to move them to."));
   }, { once: true });
   return details;
@@ -32,7 +32,7 @@ function wordingBox(sense, editor) {
   const box = make("textarea", { id: `wording-${sense.key}`, value: kept ?? sense.definition, rows: 2, placeholder: "Write a definition" });
   box.ariaLabel = `Definition of sense ${sense.number}`;
   const state = make("span.quiet.state", { role: "status" });
-  const draft = make("span.badge", {}, "machine-written draft");
+  const draft = written();
   const choices = make("span.links", {}, link("Save", save), link("Discard", discard));
   const theirs = kept !== undefined && kept.trim() !== sense.definition && sense.definition &&
     make("p.notice", {}, `The saved wording is: ${sense.definition}`);
@@ -64,7 +64,7 @@ function wordingBox(sense, editor) {
     if (text === (sending ?? sense.definition)) return;
     [sending, typed] = [text, false];
     show(true);
-    const done = await editor.reword(sense.key, text);
+    const done = await editor.reword(sense, text, box);
     if (done) Object.assign(sense, { definition: text, reworded: true, draft: false });
     if (sending === text) sending = null;
     if (box.isConnected) show();
@@ -84,11 +84,11 @@ function wordingBox(sense, editor) {
     save();
   };
   show();
-  return [box, make("p.links.saving", {}, draft, state, choices), theirs, ...others];
+  return [box, make("div.beside", {}, box, make("p.links.saving", {}, draft, state, choices)), theirs, ...others];
 }
 
 export function senseCard(sense, entry, editor) {
-  const [box, ...saving] = wordingBox(sense, editor);
+  const [box, ...wording] = wordingBox(sense, editor);
   function adopt(gloss) {
     const text = box.value.trim();
     const isOwn = text && (sense.reworded || text !== sense.definition) && sense.glosses.every((own) => own.text !== text);
@@ -98,19 +98,22 @@ export function senseCard(sense, entry, editor) {
   const number = make("span.number", {}, sense.number);
   number.style.background = colourOf(sense);
   const tool = (name, action) => link(name, () => editor.edit(action, { key: sense.key }), `${name} sense ${sense.number}`);
+  const pos = make("select.pos", { id: `pos-${sense.key}`, ariaLabel: `Part of speech of sense ${sense.number}` },
+    [...new Set(["", ...PARTS_OF_SPEECH, sense.pos])].map((name) => make("option", { value: name, selected: name === sense.pos }, name || "no part of speech")));
+  pos.onchange = () => editor.edit("pos", { key: sense.key, pos: pos.value });
   return make("article.card.sense", {},
-    make("div.row.spread", {},
-      make("h4", {}, number, ` ${percent(sense.share)} `, make("i.quiet", {}, sense.pos), " ",
+    make("div.row.spread.beside", {},
+      make("h4", {}, number, ` ${percent(sense.share)} `, pos, " ",
         sense.in_dictionary === false && make("span.badge.new", {}, "not in the dictionary"), warning(sense.label)),
       make("div.links", {}, sense.uses.length > 1 && tool("Split", "split"), tool("Delete", "delete"),
         make("label.check", {}, make("input.merging", { type: "checkbox", value: sense.number, ariaLabel: `Merge sense ${sense.number}` }), "Merge"))),
-    box, saving,
+    wording,
     sense.ids.length > 0 && make("p.quiet", {}, sense.ids.join(" · ")),
     chips("like", sense.similar.map((word) => ({ word }))),
     chips("left", sense.left),
     chips("right", sense.right),
     sense.examples.map((use) => make("blockquote", {}, quoted(use))),
     sense.glosses.length > 0 && make("details", {}, make("summary", {}, "Candidate glosses"),
-      make("ol.scored", {}, sense.glosses.map((gloss) => glossItem(gloss, " ", link("Use", () => adopt(gloss)))))),
+      make("ol.scored", {}, sense.glosses.map((gloss) => glossItem(gloss, gloss.id && ` · ${gloss.id}`, " ", link("Use", () => adopt(gloss)))))),
     sense.uses.length > 0 && mover(`Uses (${sense.uses.length})`, sense.uses, entry.senses.filter((own) => own !== sense), editor));
 }

@@ -3,20 +3,20 @@ export function make(tag, properties = {}, ...children) {
   const [name, ...classes] = tag.split(".");
   const element = document.createElement(name);
   element.classList.add(...classes);
-  element.append(...children.flat().filter((child) => child || child === 0));
+  element.append(...children.flat(2).filter((child) => child || child === 0));
   return Object.assign(element, properties);
 }
 
 export const percent = (share) => `${Math.round(100 * share)}%`;
 
 async function request(path, body) {
-  const post = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  const post = body instanceof Blob ? { method: "POST", body } : { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   post.keepalive = path === "entry/reword"; // a wording may be sent as the page is left
   const response = await fetch(`api/${path}`, body && post).catch(() => {
     throw new Error("The server does not answer. Is glossator serve still running?");
   });
   if (response.ok) return response;
-  const { error } = await response.json().catch(() => ({ error: response.statusText }));
+  const { error } = await response.json().catch(() => ({ error: "The server could not answer. Try again." }));
   throw Object.assign(new Error(error), { status: response.status });
 }
 
@@ -26,6 +26,22 @@ export async function download(path, body, name) {
   const href = URL.createObjectURL(await (await request(path, body)).blob());
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export const working = (text) => make("p.working", { role: "status" }, text);
+export const link = (text, onclick, ariaLabel = null) => make("button.link", { type: "button", onclick, ariaLabel }, text);
+export const hush = () => document.querySelector(".complaint")?.remove();
+
+// An error floats under the control that caused it, so nothing moves. If that is out of sight, it floats at the foot of the screen.
+export function complain(control, message) {
+  hush();
+  const holder = (control?.isConnected ? control : document.getElementById(control?.id))?.closest(".beside");
+  const note = make("div.complaint", {}, make("p", { role: "alert" }, message), link("×", hush, "Close this message"));
+  holder?.append(note);
+  const { top, bottom, height } = note.getBoundingClientRect();
+  if (height && top >= 0 && bottom <= innerHeight) return;
+  note.classList.add("adrift");
+  document.querySelector("[data-view]:not([hidden])").append(note);
 }
 
 // Gives a function that awaits an answer and draws it, unless a later one was asked for.
@@ -38,7 +54,7 @@ export function asker(view, result = view.querySelector(".result"), keep = false
     result.ariaBusy = String(Boolean(answer));
     if (!keep) {
       error.textContent = "";
-      result.replaceChildren(answer ? make("p.working", { role: "status" }, "Working…") : "");
+      result.replaceChildren(answer ? working("Working…") : "");
     }
     if (!answer) return;
     try {
@@ -56,29 +72,39 @@ export function asker(view, result = view.querySelector(".result"), keep = false
   };
 }
 
+// A box says in its `data-hint` what it takes, in place of the browser's own message.
 export function onSubmit(form, act) {
+  form.noValidate = true;
+  form.classList.add("beside");
+  form.addEventListener("input", hush);
   form.onsubmit = (event) => {
     event.preventDefault();
-    act(Object.fromEntries(new FormData(form)));
+    hush();
+    const wrong = [...form.elements].find((box) => !box.validity.valid || (box.required && !box.value.trim()));
+    if (!wrong) return act(Object.fromEntries(new FormData(form)));
+    wrong.focus();
+    complain(wrong, wrong.dataset.hint ?? `Give a whole number from ${wrong.min} to ${Number(wrong.max).toLocaleString()}.`);
   };
   return form;
 }
 
-export function scored(score, ...content) {
-  const meter = make("span.meter", { ariaHidden: "true" });
-  meter.style.setProperty("--fill", percent(Math.max(score, 0)));
-  return make("li", {}, make("span.score", {}, score.toFixed(2), meter), make("div", {}, ...content));
+export function meter(share) {
+  const bar = make("span.meter", { ariaHidden: "true" });
+  bar.style.setProperty("--fill", percent(Math.max(share, 0)));
+  return bar;
 }
 
+export const scored = (score, ...content) => make("li", {}, make("span.score", {}, score.toFixed(2), meter(score)), make("div.beside", {}, ...content));
+export const written = (writer) => make("span.badge.generated", {}, `machine-written${writer ? ` by ${writer}` : ""}`);
 export const warning = (label) => label && make("span.badge.new", {}, label);
 export const entryAddress = (word) => `#entry?${new URLSearchParams({ word })}`;
 
 export function glossItem(gloss, ...extra) {
-  const label = gloss.origin === "dictionary" && ` ${gloss.lemma} ${gloss.pos}${gloss.id ? ` · ${gloss.id}` : ""}`;
+  const listed = gloss.origin === "dictionary";
   const because = gloss.because.length > 0 && ` · because of ${gloss.because.join(", ")}`;
-  const origin = make(`span.badge.${gloss.origin}`, {}, gloss.id ? gloss.source : `machine-written${gloss.source ? ` by ${gloss.source}` : ""}`);
+  const origin = listed ? make("span.badge.dictionary", {}, gloss.source ?? "dictionary") : written(gloss.source);
   const fields = Object.entries(gloss.fields).map(([name, value]) => ` · ${name}: ${value}`).join("");
-  return scored(gloss.score, make("p.gloss", {}, gloss.text), make("p.quiet", {}, origin, warning(gloss.label), label, fields, because, ...extra));
+  return scored(gloss.score, make("p.gloss", {}, gloss.text), make("p.quiet", {}, origin, warning(gloss.label), listed && ` ${gloss.lemma} ${gloss.pos}`, fields, because, ...extra));
 }
 
 // The server counts code points, and JavaScript's strings do not.

@@ -1,0 +1,29 @@
+"""The small files in which the server keeps a user's work."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from glossator.errors import GlossatorError
+from glossator.files import writing
+
+T = TypeVar("T")
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def write_json(path: Path, value: object) -> None:
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)  # it quotes the user's texts
+    with writing.new_file(path, overwrite=True) as draft:
+        draft.write_bytes(msgspec.json.encode(value))
+
+
+def read_json(path: Path, type: type[T]) -> T:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=type)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, OSError):
+        raise GlossatorError(f"{path} is damaged. Restore or remove it.") from None

@@ -1,0 +1,58 @@
+import { quoted } from "./map.js";
+import { searchView } from "./searches.js";
+import { entryAddress, make, meter, percent, warning, written } from "./shared.js";
+
+const heading = (word, facts, ...badges) =>
+  make("h3", {}, make("a.headword", { href: entryAddress(word) }, word), make("span.quiet", {}, " ", facts.filter(Boolean).join(" · "), " "), ...badges);
+const usedLike = (similar) => (similar.length ? `used like ${similar.join(", ")}` : "");
+const about = (text) => make("p.quiet.about", {}, text);
+
+function gapCard(gap) {
+  const gloss = gap.gloss?.text ?? gap.gloss;
+  return make("article.card.found", {},
+    heading(gap.word, [gap.kind, `about ${gap.count.toLocaleString()} sentences`, usedLike(gap.similar)], gap.kind === "new sense" && make("span.badge", {}, "a guess")),
+    gloss && make("p.gloss", {}, gloss, " ", written()),
+    gap.examples.map((use) => make("blockquote", {}, quoted(use))));
+}
+
+export const gapsView = (view) => searchView(view, "gaps", {
+  ask: ({ kind, top }) => ({ kind, top: Number(top) }),
+  fill: (boxes, { kind, top }) => ([boxes.kind.value, boxes.top.value] = [kind ?? "missing", top]),
+  title: ({ kind, top }) => `The first ${top.toLocaleString()} ${kind === "missing" ? "missing words and phrases" : kind ? "new senses" : "of each kind"}`,
+  draw: (found) => [
+    about(found.sampled
+      ? `Each new sense is a guess, and many are wrong, so read its sentences. They were sought in ${found.sampled.toLocaleString()} of ${found.sentences.toLocaleString()} sentences.`
+      : "Words come first if they are common here and rare elsewhere. Each count is estimated from a sample."),
+    ...found.words.map(gapCard)],
+});
+
+function shift(sense, corpora) {
+  const side = Number(sense.shares[1] > sense.shares[0]);
+  return make("div.shift", {},
+    make("span.score.found", {}, sense.shares.map(percent).join(" → "), sense.shares.map(meter)),
+    make("div.found", {},
+      make("p.gloss", {}, sense.definition || make("i.quiet", {}, usedLike(sense.similar) || "no gloss"), " ", sense.draft && written(), warning(sense.label)),
+      sense.examples[side].slice(0, 1).map((use) =>
+        make("blockquote", {}, quoted({ ...use, source: corpora[side].endsWith(use.source) ? corpora[side] : `${corpora[side]}/${use.source}` })))));
+}
+
+function changes(found, asked) {
+  const absent = found.absent ?? asked.words.filter((word) => found.words.every((own) => own.word.toLowerCase() !== word.toLowerCase()));
+  const [older, newer] = found.corpora;
+  return [
+    absent.length > 0 && make("p.notice", {}, `Left out, because one corpus or both have no use of them: ${absent.join(", ")}.`),
+    about(`Change runs from 0, for no more difference than chance would give, to 1, for no sense in common. Each sense has its share in ${older}, and then in ${newer}. The senses are a model's guesses, so read their sentences.`),
+    ...found.words.map((own) => make("article.card", {},
+      heading(own.word, [`change ${own.change.toFixed(2)}`, `${own.sampled.join(" and ")} uses`]), own.senses.map((sense) => shift(sense, found.corpora)))),
+  ];
+}
+
+export const changeView = (view) => searchView(view, "change", {
+  ask(fields) {
+    const words = fields.words.split(/[,;]/).map((word) => word.trim()).filter(Boolean);
+    return { words, top: words.length ? null : Number(fields.top) };
+  },
+  fill: (boxes, { words, top }) => ([boxes.words.value, boxes.top.value] = [words.join(", "), top ?? 20]),
+  title: ({ words, top }) => words.join(", ") || `The ${(top ?? 20).toLocaleString()} that changed most`,
+  draw: changes,
+});
