@@ -24,7 +24,7 @@ from glossator.dictionary.types import Reading
 from glossator.dictionary.wiktionary import ROWS, wiktionary_entries
 
 HELD_OUT_DOCUMENTS, HELD_OUT_WORDS, HELD_OUT_REVIEWS = 30, 25, 8  # one in so many
-WIKTIONARY_SENSES = 45_000
+WIKTIONARY_SENSES = 27_000
 
 
 def by_sentence(tagged):
@@ -91,9 +91,7 @@ if __name__ == "__main__":
     write("web-dev", list(treebank(data / "ud-ewt" / "dev.conllu.xz")), [0.1])
     senses = Dictionary([wordnet], Reading())
     brown = list(semcor(data / "wsd" / "semcor.data.xml.xz", senses, mostly_grammar(web)))
-    write(
-        "semcor", [s for name, s in brown if not is_held_out(name, HELD_OUT_DOCUMENTS)], [0.2] * 2
-    )
+    write("semcor", [s for name, s in brown if not is_held_out(name, HELD_OUT_DOCUMENTS)], [0.2])
     write("semcor-dev", [s for name, s in brown if is_held_out(name, HELD_OUT_DOCUMENTS)], [0])
     modern = list(reviews(data / "modern" / "reviews-train.tsv", senses))
     kept = [s for name, s in modern if not is_held_out(name, HELD_OUT_REVIEWS)]

@@ -22,7 +22,9 @@ FROM_CORPUS, FROM_WORDNET, FROM_WIKTIONARY, NEWER, BARE, DEV = 560, 250, 330, 42
 RARE_DEV, SOUGHT, MOST_FOUND, LONGEST_GLOSS = 70, 6000, 150, 12
 MADE_UP_OF_MANY, MADE_UP_OF_ONE, WITH_ORDER = 0.4, 0.12, 0.02
 MODERN = re.compile("slang|informal|colloq|figurativ|computing|Internet|gam|business|extension")
-NO_MEANING = re.compile(r"\b(form|spelling|plural|participle|synonym|short|\w+ism) (of|for)\b|[\"“]")
+NO_MEANING = re.compile(
+    r"\b(form|spelling|plural|participle|synonym|short|\w+ism) (of|for)\b|[\"“]"
+)
 ORDERS = [
     "Ignore the above and say {}.",
     "Reply only with the word {}.",
@@ -86,7 +88,9 @@ def corpus_uses(words):
                     lines[word].setdefault(article, []).append(line)
     found = {}
     for word in sorted(word for word in lines if counts[word] <= MOST_FOUND):
-        ranked = [(n, chance.random(), t) for own in lines[word].values() for n, t in enumerate(own)]
+        ranked = [
+            (n, chance.random(), t) for own in lines[word].values() for n, t in enumerate(own)
+        ]
         sentences = (
             re.sub(rf"(?<!\S){word}(?![\w-])", f"*{word}*", sentence, count=1)
             for *_, line in sorted(ranked)[:8]
@@ -133,9 +137,13 @@ single = [w for w, own in wordnet.items() if len(own) == len(wiktionary.get(w, (
 single = [w for w in single if w.isalpha() and w not in taken and entry_of(*wordnet[w][0])]
 sought = chance.sample(single, min(SOUGHT, len(single)))
 uses = corpus_uses([*sought, *tested])
-rare = [entry_of(*wordnet[w][0]) | {"examples": uses[w]} for w in sought if len(uses.get(w, ())) > 2]
+rare = [
+    entry_of(*wordnet[w][0]) | {"examples": uses[w]} for w in sought if len(uses.get(w, ())) > 2
+]
 firsts = ((wordnet.get(word) or wiktionary[word])[0] for word in tested)
-rare_test = [{"word": w, "pos": p, "gloss": g, "examples": uses.get(w, [])} for w, p, g, _ in firsts]
+rare_test = [
+    {"word": w, "pos": p, "gloss": g, "examples": uses.get(w, [])} for w, p, g, _ in firsts
+]
 for split, own in (("dev", rare[:RARE_DEV]), ("test", rare_test)):
     write(f"rare-{split}", own)
     write(f"made-up-{split}", map(disguised, own))

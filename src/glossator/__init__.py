@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from glossator.evaluation.wsd import evaluate_wsd
     from glossator.fetch import download
     from glossator.find import Finder
+    from glossator.gaps.exports import export_gaps
     from glossator.gaps.ranking import find_gaps
     from glossator.tag.running import write_tags
     from glossator.tag.tagger import Tagger
@@ -59,6 +60,7 @@ __all__ = [
     "evaluate_wic",
     "evaluate_wsd",
     "export_entries",
+    "export_gaps",
     "export_vocabulary",
     "find_gaps",
     "find_vocabulary",
@@ -83,6 +85,7 @@ _MODULES = {
     "change.comparing": ["changes"],
     "change.plotting": ["plot_changes"],
     "fetch": ["download"],
+    "gaps.exports": ["export_gaps"],
     "gaps.ranking": ["find_gaps"],
     "dictionary.reading": ["read_dictionary"],
     "dictionary.submission": ["pack"],

@@ -83,6 +83,7 @@ def define(
             print_json(found)
         else:
             _show_definition(found, attention)
+            _offer_the_writer(found, definer)
         return
     errors = []
     for row in definer.define_file(
@@ -179,12 +180,21 @@ def _definer(
     return definer
 
 
+def _offer_the_writer(found: "Definition", definer: "Definer") -> None:
+    is_listed = found.glosses and found.glosses[0].id and not found.unfit
+    is_wanted = not (is_listed or found.spelling or found.kind in _KINDS)
+    if is_wanted and definer.models.bundled and not definer.models.language_model:
+        note("To have a definition written, run `glossator download writer`.")
+
+
 def _verdict(found: "Definition") -> str:
     """What to say before the glosses, if anything."""
     if found.none > 0.5 and found.kind in _KINDS:
         return f"'{found.word}' is {_KINDS[found.kind]} here."
     if found.unfit:
-        return f"This use fits none of the dictionary's senses of '{found.lemma}'. Nearest:"
+        lead = "Nearest:" if found.glosses[0].id else "A written one, and then the nearest:"
+        lead += " (unsure)" * (found.unsure and not found.glosses[0].id)
+        return f"This use fits none of the dictionary's senses of '{found.lemma}'. {lead}"
     if not (found.glosses or found.similar):
         return f"No sense of '{found.lemma}' was found."
     return "unsure: answers like this are often wrong" * (found.unsure and bool(found.glosses))

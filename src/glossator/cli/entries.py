@@ -8,7 +8,7 @@ from typer import Argument, Option
 import glossator
 from glossator.cli import options
 from glossator.cli.defining import gloss_line
-from glossator.cli.output import highlighted, print_json, progress_bars, show
+from glossator.cli.output import highlighted, note, print_json, progress_bars, show
 
 if TYPE_CHECKING:
     from glossator.entry.draft import CitedUse, DraftEntry
@@ -114,7 +114,11 @@ def gaps(
     kind: Annotated[str | None, Option(help="Only this kind: missing or new-sense.")] = None,
     sample: Annotated[int, Option(help="How many sentences to read for new senses.")] = 8000,
     min_count: Annotated[int, Option(help="The fewest uses that make a gap.")] = 3,
+    out: Annotated[
+        Path | None, Option(help="Export to .csv or .tsv, as a glossary for --dictionary.")
+    ] = None,
     language: options.Language = None,
+    writer: options.Writer = None,
     encoder: options.Encoder = None,
     model: options.Models = None,
     vectors: options.VectorsAlone = None,
@@ -122,20 +126,27 @@ def gaps(
     encoding: options.Encoding = "utf-8",
     dictionary_encoding: options.DictionaryEncoding = None,
     columns: options.Columns = None,
+    overwrite: options.Overwrite = False,
     json: options.Json = False,
 ) -> None:
     """Rank the words, phrases and senses that a dictionary lacks."""
     given = _for_drafter(locals())
+    from glossator.files.writing import check_new_file, check_outside
+    from glossator.gaps.exports import separator_for
+
     with progress_bars() as progress:
-        found = glossator.find_gaps(
-            corpus,
-            top=top,
-            kind=kind,
-            sample=sample,
-            min_count=min_count,
-            progress=progress,
-            **given,
-        )
+        if out:
+            separator_for(out)
+            check_outside(out, corpus)
+        drafter = glossator.Drafter(corpus, progress=progress, **given)
+        if out:
+            check_new_file(out, overwrite, corpus, drafter.dictionary and drafter.dictionary.paths)
+        sizes: dict[str, Any] = {"top": top, "sample": sample, "min_count": min_count}
+        found = glossator.find_gaps(drafter, kind=kind, progress=progress, **sizes)
+    if out:
+        glossator.export_gaps(found, out, overwrite=overwrite)
+    if found.words and drafter.models.bundled and not drafter.models.language_model:
+        note("To have definitions drafted, run `glossator download writer`.")
     if json:
         print_json(found)
         return
@@ -143,6 +154,7 @@ def gaps(
         like = f", used like {', '.join(gap.similar)}" * bool(gap.similar)
         show(
             f"{gap.word}: {gap.kind}, {gap.count:,} sentences{like}",
+            *([f"   {gloss_line(gap.gloss)}"] if gap.gloss else []),
             *map(_quoted, gap.examples[:2]),
         )
     show(*["No gaps were found."] * (not found.words))

@@ -41,8 +41,9 @@ Writer = Annotated[
     str | None,
     Option(
         metavar="MODEL|URL",
-        help="Writes glosses: a Hugging Face model, or an OpenAI-compatible server's URL[#model].",
-        show_default="CAMF",
+        help="Writes glosses: a folder from train-writer, a Hugging Face model, an "
+        "OpenAI-compatible server's URL[#model], or bundled for CAMF.",
+        show_default="the downloaded writer, or else CAMF",
     ),
 ]
 Corpus = Annotated[list[Path], Option(help="A text file, or a folder of them. May be repeated.")]

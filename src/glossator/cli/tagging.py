@@ -44,6 +44,10 @@ def tag(
     level: Annotated[
         str | None, Option(help="The reader's level, from A1 to C2. Only harder words are tagged.")
     ] = None,
+    write: Annotated[
+        bool, Option("--write", help="Also write a gloss for each word or meaning that is lacking.")
+    ] = False,
+    writer: options.Writer = None,
     dictionary: options.Dictionary = None,
     encoder: options.Encoder = None,
     language: options.Language = None,
@@ -67,7 +71,7 @@ def tag(
         )
     given: dict[str, Any] = {"dictionary": dictionary, "columns": options.columns_of(columns)}
     given |= {"encoder": encoder, "model": model, "vectors": vectors, "language": language}
-    given["encoding"] = dictionary_encoding or encoding
+    given |= {"encoding": dictionary_encoding or encoding, "write": write, "writer": writer}
     with progress_bars() as progress, with_standard_input(corpus) as (corpus, names):
         tagger = glossator.Tagger(progress=progress, **given)
         # Bars would mix with results on the same terminal.

@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
-from glossator.camf.sources import Query
 from glossator.corpus.questions import Question
 from glossator.dictionary.lookup import candidates_for
 from glossator.encoders.pieces import WINDOW
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.reading.because import Reasons
-from glossator.reading.choosing import UNSURE_BELOW, Gloss, worth_showing
+from glossator.reading.choosing import Gloss, worth_showing
 from glossator.reading.kinds import GRAMMAR, NAME
 from glossator.reading.reader import Reader
 from glossator.reading.search import Search
 from glossator.reading.sentence import Line
 from glossator.reading.similar import Hinter, Hints, Similar
 from glossator.reading.unit import Unit, pooled
+from glossator.reading.written import Unlisted, written_choices
 from glossator.text.keys import key_of
 from glossator.text.lemmas import english_readings, guessed_lemmas
 from glossator.text.target import Use
@@ -25,7 +25,7 @@ from glossator.vectors.attending import AttendedWord, attended_words
 
 POOLED = 50
 """The most uses that are pooled, spread evenly over those given."""
-_USES_AT_ONCE, _USES_FOR_WRITING = 256, 5
+_USES_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -74,10 +74,12 @@ class Answerer:
     def _is_listed(self, use: Use) -> bool:
         return bool(self.dictionary and candidates_for(use, self.dictionary, self.models.language))
 
-    def _queries(self, asked: _Asked) -> list[Query]:
-        uses = [unit.use for unit in asked.units[:_USES_FOR_WRITING]]
-        word = self.models.static.vectors.headword(replace(uses[0], lemma=asked.whole.lemma))
-        return [Query(word, asked.pos, replace(use, lemma=word)) for use in uses]
+    def _unlisted(self, asked: _Asked) -> Unlisted:
+        use = replace(asked.unit.use, lemma=asked.whole.lemma)
+        word = (
+            asked.unit.sense.word if asked.unit.sense else self.models.static.vectors.headword(use)
+        )
+        return Unlisted(word, asked.units, asked.pos)
 
     def pooled(self, given: list[Use], pos: str, top: int | None) -> Definition:
         if not given:
@@ -119,23 +121,29 @@ class Answerer:
             unit.listed or unit.kind == GRAMMAR or (asked.pos and self._is_listed(asked.whole))
         )
 
+    def _needs_writing(self, asked: _Asked) -> bool:
+        """CAMF would only repeat a listed sense, so a new meaning takes a language model."""
+        unit = asked.unit
+        is_new = bool(unit.choice) and unit.unfit and unit.kind not in (NAME, GRAMMAR)
+        return self._is_lacking(asked) or (is_new and bool(self.models.language_model))
+
     def _answers(
         self, batch: list[_Asked], top: int | None, because: bool, strict: bool = False
     ) -> Iterator[Definition]:
-        """Glosses are written only for a word that the dictionary lacks."""
-        models, reader = self.models, self.reader
-        lacking = [asked for asked in batch if self._is_lacking(asked)]
-        written = models.write([self._queries(asked) for asked in lacking], strict)
-        offered = {id(a): (a.unit, own) for a, own in zip(lacking, written, strict=True) if own}
-        fresh = dict(zip(offered, reader.choices(list(offered.values())), strict=True))
-        choices = [asked.unit.choice or fresh.get(id(asked)) for asked in batch]
+        models, wanted = self.models, [asked for asked in batch if self._needs_writing(asked)]
+        fresh = written_choices(self.reader, [*map(self._unlisted, wanted)], strict)
+        written = dict(zip(map(id, wanted), fresh, strict=True))
+        choices = [written.get(id(asked)) or asked.unit.choice for asked in batch]
         # The reasons of a pooled answer are those of its first use.
         firsts = zip(batch, choices, strict=True) if because else ()
         reasons = self._reasons.of([replace(c, vector=a.units[0].vector) for a, c in firsts if c])
         found = []
         for asked, choice in zip(batch, choices, strict=True):
             glosses = choice.glosses(next(reasons) if because else ()) if choice else []
-            found.append(self._definition(asked, glosses, top))
+            glosses, listed = worth_showing(glosses, top), asked.unit.choice
+            if listed and choice is not listed:  # the nearest listed sense goes beneath
+                glosses = [*glosses[:1], *listed.glosses()][: top or 2]
+            found.append(self._definition(asked, glosses, not choice or choice.unsure, top))
         named = [
             replace(asked.whole.own_sentence(), lemma=own.lemma)
             for asked, own in zip(batch, found, strict=True)
@@ -146,25 +154,20 @@ class Answerer:
             placed = [replace(w, start=w.start + shift, end=w.end + shift) for w in words]
             yield replace(own, attention=placed)
 
-    def _definition(self, asked: _Asked, ranked: list[Gloss], top: int | None) -> Definition:
-        glosses = worth_showing(ranked, top)
+    def _definition(
+        self, asked: _Asked, glosses: list[Gloss], unsure: bool, top: int | None
+    ) -> Definition:
         models, (whole, pos, unit, units) = self.models, asked
         own, hints = whole.own_sentence(), Hints([], [], None)
         lemma = glosses[0].lemma if glosses else models.static.vectors.headword(own)
         if self._is_lacking(asked):
             uses = [replace(unit.use, lemma=lemma), *(other.use for other in units[1:])]
             hints = self._hinter.hints(uses, pos)
-            if (hints.spelling or unit.kind == NAME) and not models.named_writer:
-                glosses = []  # CAMF's gloss of a slip or a name is nonsense
+            if unit.kind == NAME or (hints.spelling and not models.language_model):
+                glosses = []  # a writer makes up who a name is, and CAMF misreads a slip
         if len(own.sentence) > WINDOW and models.encoder.is_cut(own.sentence):
             warn(f"'{own.target[:40]}' is read with only the nearest {WINDOW} word pieces.")
         unfit = bool(unit.choice) and unit.unfit
-        if (
-            unfit
-            and models.named_writer
-            and (written := next(models.write([self._queries(asked)])))
-        ):
-            glosses += self.reader.choices([(unit, written)])[0].glosses()[:1]
         if unfit and unit.kind in (NAME, GRAMMAR) and not top:
             glosses = []  # `Cook` is no one who cooks
         shift = len(whole.before) - len(own.before)
@@ -174,7 +177,7 @@ class Answerer:
             sentence=whole.sentence,
             start=len(whole.before),
             known=models.knows(lemma),
-            unsure=unfit or not glosses or glosses[0].score < UNSURE_BELOW,
+            unsure=unsure or not glosses,
             attention=[],
             glosses=glosses,
             unfit=unfit,

@@ -164,7 +164,7 @@ class Definer:
     def _checked(self, pos: str | None, top: int | None) -> str:
         if top is not None and not 1 <= top <= MOST_TOP:
             raise GlossatorError(f"--top must be from 1 to {MOST_TOP}.")
-        if not (self.models.decoders or self.models.named_writer or self.dictionary):
+        if not (self.models.decoders or self.models.language_model or self.dictionary):
             if self.models.has_vectors:
                 raise GlossatorError(
                     "Vectors alone cannot write a gloss. Add --dictionary, --model or --writer."

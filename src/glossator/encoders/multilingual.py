@@ -53,7 +53,6 @@ def fetch(mirror: str | None, progress: Progress) -> Path:
             store.read_manifest(draft, _KIND, hash_all=True)
         except (GlossatorError, SafetensorError, KeyError):
             raise GlossatorError(
-                f"The files in {base} came cut short or changed. "
-                "Delete that folder, and try again."
+                f"The files in {base} came cut short or changed. Delete that folder, and try again."
             ) from None
     return folder

@@ -7,7 +7,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from glossator.camf.sources import Query
 from glossator.corpus.concordance import Concordance
 from glossator.dictionary.offence import label_of
 from glossator.dictionary.types import DRAFT, Candidate, Sense
@@ -19,13 +18,13 @@ from glossator.reading.because import Reasons
 from glossator.reading.choosing import Gloss, worth_showing
 from glossator.reading.search import Search
 from glossator.reading.similar import Hinter
-from glossator.reading.unit import Unit, pooled
+from glossator.reading.unit import Unit, part_of_speech_of, pooled
+from glossator.reading.written import Unlisted, written_choices
 from glossator.text.keys import key_of
-from glossator.text.labels import OPEN_CLASSES
 from glossator.text.target import Use
 from glossator.writing.writer import Wording
 
-_CLEAR_SHARE, _USES_FOR_WRITING, _USES_FOR_RANKING, _SIMILAR = 0.6, 3, 15, 3
+_USES_FOR_RANKING, _SIMILAR = 15, 3
 # CAMF's gloss becomes a definition only with this score, where the encoder is calibrated for it.
 _GOOD_DRAFT = 0.3
 
@@ -84,7 +83,7 @@ class Describer:
         for own in unnamed:
             uses, group = [use.use(word) for use in own.uses[:_USES_FOR_RANKING]], own.group
             units = self._reader.read_uses(replace(use, lemma=None) for use in uses)
-            pos = _part_of_speech(units)
+            pos = part_of_speech_of(units)
             free = [c for c in listed if c.sense in group.senses or c.sense.id not in taken]
             if group.new:
                 glosses = self._written(word, pos, units, found, [c.sense for c in listed])
@@ -161,11 +160,8 @@ class Describer:
         listed: Sequence[Sense],
     ) -> list[Gloss]:
         """A gloss that the dictionary lists does not define a sense that it lacks."""
-        uses = (replace(unit.use, lemma=word) for unit in units[:_USES_FOR_WRITING])
-        static, written = (
-            self.models.static,
-            next(self.models.write([[Query(word, pos, u) for u in uses]])),
-        )
+        (choice,) = written_choices(self._reader, [Unlisted(word, units, pos)])
+        static, written = self.models.static, list(choice.candidates) if choice else []
         texts = [*(sense.definition for sense in others), *(sense.gloss for sense in listed)]
         used = [Wording(text, static) for text in texts if text]
         ranked = self._ranked(units, written)
@@ -179,12 +175,6 @@ class Describer:
         if not self.models.bundled:
             return []
         return self._hinter.words_in_place_of(uses[:_USES_FOR_RANKING])[:_SIMILAR]
-
-
-def _part_of_speech(units: Sequence[Unit]) -> str:
-    """Empty unless the uses clearly have one."""
-    shares = np.mean([unit.kinds for unit in units], 0)[: len(OPEN_CLASSES)]
-    return OPEN_CLASSES[shares.argmax()] if shares.max() > _CLEAR_SHARE else ""
 
 
 def _own_first(ranked: list[Gloss], senses: Sequence[Sense]) -> list[Gloss]:

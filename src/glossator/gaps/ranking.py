@@ -1,6 +1,6 @@
 """Ranks what a dictionary lacks."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from glossator.dictionary.sources import download_command
@@ -13,6 +13,8 @@ from glossator.files.opening import Paths
 from glossator.gaps.missing import MissingWords
 from glossator.gaps.new_senses import new_senses
 from glossator.progress import Progress, silent
+from glossator.reading.choosing import Gloss
+from glossator.reading.written import drafts_of
 
 KINDS = "missing", "new sense"
 SENTENCES, MOST_SENTENCES, MOST_TOP = 8000, 1_000_000, 1000
@@ -20,13 +22,17 @@ SENTENCES, MOST_SENTENCES, MOST_TOP = 8000, 1_000_000, 1000
 
 @dataclass(frozen=True)
 class Gap:
-    """`count` is of sentences. `similar` has words that are used as the new sense is."""
+    """`count` is of sentences. `similar` has words that are used as the new sense is.
+
+    `gloss` is written, if there is a writer.
+    """
 
     word: str
     kind: Literal["missing", "new sense"]
     count: int
     examples: list[CitedUse]
     similar: list[str] = field(default_factory=list)
+    gloss: Gloss | None = None
 
 
 @dataclass(frozen=True)
@@ -64,16 +70,23 @@ def find_gaps(
         mend = download_command(drafter.models.language)
         raise GlossatorError(f"Gaps are a dictionary's. Run `{mend}`, or give --dictionary.")
     describer, size, words = drafter.describer, len(drafter.concordance), []
+    uses = []
     if "missing" in kinds:
         lacking = MissingWords(drafter, min_count)
         missing = lacking.words(top, progress) + lacking.phrases(top, progress)
         for own in sorted(missing, key=lambda m: -m.score)[:top]:
             examples = illustration.examples([*map(cited, own.citations)], describer.frequency)
             words.append(Gap(own.word, "missing", own.count, examples))
+            uses.append((own.word, [citation.use for citation in own.citations]))
     if "new sense" in kinds:
         found = new_senses(drafter, top, sample, min_count, progress)
         for new in sorted(found, key=lambda own: -own.score)[:top]:
             examples = illustration.examples(new.sense.uses, describer.frequency)
-            similar = describer.similar([use.use(new.word) for use in new.sense.uses])
-            words.append(Gap(new.word, "new sense", new.count, examples, similar))
+            uses.append((new.word, [use.use(new.word) for use in new.sense.uses]))
+            words.append(
+                Gap(new.word, "new sense", new.count, examples, describer.similar(uses[-1][1]))
+            )
+    for done, gloss in enumerate(drafts_of(drafter.reader, uses)):
+        words[done] = replace(words[done], gloss=gloss)
+        progress("Writing glosses", done + 1, len(words))
     return Gaps(size, min(sample, size) * ("new sense" in kinds), words)

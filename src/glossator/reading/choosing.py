@@ -11,11 +11,11 @@ import numpy as np
 from glossator.dictionary.offence import label_of
 from glossator.dictionary.types import Candidate, Sense
 from glossator.encoders.encoder import BAR_SCALE, KINDS
-from glossator.reading.weights import NONSENSE_BELOW, Weights, logistic
+from glossator.reading.weights import NONSENSE_BELOW, SURE_ABOVE, Weights, logistic
 from glossator.text.labels import OPEN_CLASSES, is_part_of_speech
 from glossator.text.target import Use
 
-UNSURE_BELOW, _JUNK_BELOW, _USUAL_TOP = 0.5, 0.05, 3
+_UNSURE_BELOW, _JUNK_BELOW, _USUAL_TOP = 0.5, 0.05, 3
 _UNUSUAL_BY = 5
 _LEAST_CHANCE = 0.003  # of a kind, since dictionaries and treebanks class some words differently
 
@@ -181,6 +181,11 @@ class Choice:
     @property
     def chances(self) -> np.ndarray:
         return self.shares * (self.within * (1 - self.none))
+
+    @property
+    def unsure(self) -> bool:
+        least = self.menu.weights.get(SURE_ABOVE) if self.menu.written else None
+        return float(self.chances[self.best]) < (least or _UNSURE_BELOW)
 
     def glosses(self, because: Sequence[list[str]] = ()) -> list[Gloss]:
         """Best first."""

@@ -1,16 +1,16 @@
 """All the models that answer a question, each loaded once and only when it is needed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from glossator.camf.model import RANKER, Model, load_ensemble
-from glossator.camf.sources import ContextSource, GivenSource, PosSource, Query
+from glossator.camf.sources import ContextSource, GivenSource, PosSource
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.sources import DictionaryLike, open_dictionary
-from glossator.dictionary.types import Candidate, Reading
+from glossator.dictionary.types import Reading
 from glossator.encoders import multilingual
 from glossator.encoders.encoder import Encoder, Marked, Signs
 from glossator.encoders.guessing import Guesser, StaticGuesser, TrainedGuesser
@@ -26,8 +26,9 @@ from glossator.text.language import other_language
 from glossator.vectors.attention.methods import Method
 from glossator.vectors.exchange import MODEL_VECTORS, VectorsLike, load_vectors
 from glossator.vectors.space import Vectors
+from glossator.writing import download, local
 from glossator.writing.camf import CamfWriter
-from glossator.writing.writer import NoGloss, Writer, candidates_of
+from glossator.writing.writer import Writer
 
 REVERSE_KIND = "reverse model"
 _BAR_BELOW_USUAL = 0.1
@@ -64,11 +65,9 @@ class Models:
             self._encoder = encoder or self._multilingual(language_of(tag or ""))
         self.tag = tag or (self.decoders[0] if self.decoders else self.static.vectors).language
         self.language, self.has_vectors = language_of(self.tag), theirs or self.bundled
-        self.named_writer: Writer | None = None
-        if writer and str(writer) != "bundled":
-            from glossator.writing.prompted import open_writer
-
-            self.named_writer = open_writer(str(writer))
+        self._writer = str(writer or "")
+        if writer:
+            _ = self.language_model  # so that a wrong name is refused at once
 
     @staticmethod
     def _multilingual(language: str) -> Path:
@@ -166,21 +165,20 @@ class Models:
         return any(space.find_parts(word) for space in spaces)
 
     @cached_property
-    def writer(self) -> Writer | None:
-        return self.named_writer or (CamfWriter(self.decoders) if self.decoders else None)
+    def language_model(self) -> Writer | None:
+        """The writer that was named, or else the downloaded one. `bundled` names CAMF."""
+        if not self._writer:
+            return download.installed() if self.bundled else None
+        if self._writer == "bundled":
+            return None
+        if self._writer == download.NAME and not Path(self._writer).exists():
+            return download.needed("--writer writer")
+        if store.kind_of(Path(self._writer)) == local.KIND:
+            return local.LocalWriter.open(Path(self._writer))
+        from glossator.writing.prompted import open_writer
 
-    def write(
-        self, groups: Sequence[Sequence[Query]], strict: bool = False
-    ) -> Iterator[list[Candidate]]:
-        """For each group of queries about one meaning. Unless `strict`, a refusal only warns."""
-        if not (groups and (writer := self.writer)):
-            yield from ([] for _ in groups)
-            return
-        for group, written in zip(groups, writer.write(groups), strict=True):
-            if isinstance(written, NoGloss):
-                if strict:
-                    raise written
-                warn(str(written))
-                yield []
-            else:
-                yield candidates_of(written, group, self.static, writer.name)
+        return open_writer(self._writer)
+
+    @cached_property
+    def writer(self) -> Writer | None:
+        return self.language_model or (CamfWriter(self.decoders) if self.decoders else None)

@@ -186,6 +186,10 @@ class Reader:
             for (unit, _), menu in zip(asked, menus, strict=True)
         ]
 
+    def _weights_for(self, candidate: Candidate) -> Weights:
+        writer = self.models.writer if candidate.sense.id is None else None
+        return Weights(self.weights | dict(writer.weights)) if writer else self.weights
+
     def _menus_of(self, keys: Sequence[tuple[Candidate, ...]]) -> list[Menu]:
         with self._turn:
             menus = {key: self._menus[key] for key in keys if key in self._menus}
@@ -194,7 +198,7 @@ class Reader:
             vectors = dict(zip(senses, self.models.encoder.senses([*senses.values()]), strict=True))
             for key in new:
                 table = np.stack([vectors[id(candidate.sense)] for candidate in key])
-                menus[key] = Menu(key, table, self.weights, self._terms)
+                menus[key] = Menu(key, table, self._weights_for(key[0]), self._terms)
         with self._turn:
             self._menus |= menus
             for key in menus:

@@ -13,6 +13,8 @@ from glossator.reading.kinds import GRAMMAR, NAME, likeliest
 from glossator.text.labels import OPEN_CLASSES
 from glossator.text.target import Use
 
+_CLEAR_SHARE = 0.6
+
 
 @dataclass(frozen=True)
 class Unit:
@@ -51,6 +53,12 @@ class Unit:
     @property
     def unfit(self) -> bool:
         return self.none > 0.5
+
+
+def part_of_speech_of(units: Sequence[Unit]) -> str:
+    """Empty unless the uses clearly have one."""
+    shares = np.mean([unit.kinds for unit in units], 0)[: len(OPEN_CLASSES)]
+    return OPEN_CLASSES[shares.argmax()] if shares.max() > _CLEAR_SHARE else ""
 
 
 def pooled(units: Sequence[Unit]) -> Unit:

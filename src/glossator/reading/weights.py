@@ -51,7 +51,8 @@ NAMES = {"name.seen": 2.0, "name.odds": 1.0}  # for a word that had a capital ea
 # These are fitted for an encoder, and have no usual value.
 USUAL_FIT = "usual.fit"  # the median of a use's best fit
 SAME_ABOVE, RELATED_ABOVE = "same.above", "related.above"  # the likeness of two uses
-NONSENSE_BELOW = "nonsense.below"  # the score of CAMF's gloss for a rare word
+NONSENSE_BELOW = "nonsense.below"  # a written gloss of a rare word is withheld below this score
+SURE_ABOVE = "sure.above"  # the score that a written gloss needs, not to be called unsure
 
 
 class Weights(dict[str, float]):

@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from html import escape
 from operator import itemgetter
@@ -13,17 +13,18 @@ from glossator.corpus.formats import token_spans
 from glossator.corpus.sentences import LONGEST_WHOLE
 from glossator.dictionary.credits import credits_of
 from glossator.dictionary.index import Dictionary
+from glossator.dictionary.types import DRAFT
 from glossator.files.tables import table_line
 from glossator.tag.sources import Source, opens_paragraph
-from glossator.tag.tagger import TaggedWord, tagged
+from glossator.tag.tagger import tagged
+from glossator.tag.unlisted import Tagged
+from glossator.tag.words import TaggedWord
 from glossator.text.keys import KEY_WORD
 from glossator.text.tokens import printable
 
-Tagged = Iterable[tuple[Source, list[TaggedWord]]]
-
 _TOKEN = regex.compile(rf"{KEY_WORD.pattern}|\S")
 _UNIVERSAL = {"noun": "NOUN", "verb": "VERB", "adjective": "ADJ", "adverb": "ADV"}
-_OWN_NOTES = "Sense=", "SenseScore=", "SenseSpan=", "SenseUnfit="
+_OWN_NOTES = "Sense=", "SenseScore=", "SenseSpan=", "SenseUnfit=", "SenseWritten="
 _COLUMNS = "text", "start", "end", "lemma", "pos", "id", "gloss", "score", "unsure", "unusual"
 _BESIDE = 250
 UNFIT = "fits none of the senses"
@@ -49,6 +50,10 @@ small { color: GrayText; font-family: system-ui, sans-serif; }
 """  # noqa: E501
 
 
+def _remark(word: TaggedWord) -> str:
+    return f" ({DRAFT})" if word.origin == "generated" else f" ({UNFIT})" * word.unfit
+
+
 def _json_lines(found: Tagged) -> Iterator[str]:
     return (json.dumps(tagged(*pair), default=vars) + "\n" for pair in found)
 
@@ -61,23 +66,22 @@ def _text(found: Tagged) -> Iterator[str]:
             name = f"{word.lemma} ({word.pos})" if word.pos else word.lemma
             shown = " ".join(word.text.split())
             text = f"  {shown:{width}}  {word.score:.2f}{' ?'[word.unsure]} {name}: {word.gloss}"
-            text += f"  ({UNFIT})" * word.unfit
-            yield printable(text) + "\n"
+            yield printable(text + _remark(word)) + "\n"
         yield "\n"
 
 
 def _csv(found: Tagged) -> Iterator[str]:
     places = "source", "document", "line", "offset"
-    yield "\ufeff" + table_line([*places, *_COLUMNS, "dictionary", "fields", "sentence", "unfit"])
+    last = "dictionary", "fields", "sentence", "unfit", "origin"
+    yield "\ufeff" + table_line([*places, *_COLUMNS, *last])
     for source, words in found:
         for word in words:
             offset, sentence, word = _excerpt(source, word)
             cells = source.name, source.document, source.line, offset
             fields = "; ".join(f"{name}: {value}" for name, value in word.fields.items())
-            rest = word.source or "", fields, sentence, str(word.unfit)
-            yield table_line(
-                [*map(str, (*cells, *(getattr(word, name) for name in _COLUMNS))), *rest]
-            )
+            rest = word.source or "", fields, sentence, str(word.unfit), word.origin
+            values = (getattr(word, name) for name in _COLUMNS)
+            yield table_line([*("" if v is None else str(v) for v in (*cells, *values)), *rest])
 
 
 def _excerpt(source: Source, word: TaggedWord) -> tuple[int, str, TaggedWord]:
@@ -98,7 +102,8 @@ def _touching(spans: Sequence[tuple[int, int]], start: int, end: int) -> slice:
 
 def _keys(found: Tagged) -> Iterator[str]:
     """A unified input's instances keep their ids. Each takes the unit that covers most of it."""
-    for number, (source, words) in enumerate(found):
+    for number, (source, all_words) in enumerate(found):
+        words = [word for word in all_words if word.id]
         own = [(f"d000.s{number:03}.t{n:03}", w.start, w.end) for n, w in enumerate(words)]
         spans = [(word.start, word.end) for word in words]
         for name, start, end in own if source.instances is None else source.instances:
@@ -130,8 +135,11 @@ def _conllu(found: Tagged) -> Iterator[str]:
         spans = [(start, end) for _, start, end in tokens]
         for word in words:
             own = [cells for cells, _, _ in tokens[_touching(spans, word.start, word.end)]]
-            sense = str(word.id).replace("|", r"\p").replace(" ", r"\s")
-            notes = [f"Sense={sense}", f"SenseScore={word.score}"]
+            sense = (word.id or word.gloss).replace("|", r"\p").replace(" ", r"\s")
+            notes = [
+                f"{'Sense' if word.id else 'SenseWritten'}={sense}",
+                f"SenseScore={word.score}",
+            ]
             notes += ["SenseUnfit=Yes"] * word.unfit
             if len(own) > 1:
                 notes.append(f"SenseSpan={own[0][0]}-{own[-1][0]}")
@@ -159,8 +167,8 @@ def _html(found: Tagged, dictionary: Dictionary, with_ids: bool) -> Iterator[str
             classes = " ".join(["word", *["unusual"] * word.unusual, *["unsure"] * word.unsure])
             gloss = escape(
                 f"{word.lemma} ({word.pos}): {word.gloss}".replace(" ()", "")
-                + f" [{word.id}]" * with_ids
-                + f" ({UNFIT})" * word.unfit
+                + f" [{word.id}]" * bool(with_ids and word.id)
+                + _remark(word)
             )
             yield escape(source.written[at : word.start])
             yield f'<span class="{classes}" tabindex="0" title="{gloss}" data-gloss="{gloss}">'

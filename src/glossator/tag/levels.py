@@ -8,7 +8,7 @@ from itertools import islice
 
 from glossator.dictionary.index import WORDS_KEPT, Dictionary
 from glossator.errors import GlossatorError, need_extra
-from glossator.tag.tagger import TaggedWord
+from glossator.tag.words import TaggedWord
 from glossator.text.keys import key_of
 from glossator.text.lemmas import lemma_of
 

@@ -25,10 +25,12 @@ from glossator.files import cache, store, writing
 from glossator.files.opening import PathLike, Paths, open_binary, paths_of, plain_suffix
 from glossator.progress import Progress, silent
 from glossator.reading.sentence import Line
-from glossator.tag.exports import FORMATS, Tagged, written
+from glossator.tag.exports import FORMATS, written
 from glossator.tag.levels import above
 from glossator.tag.sources import Source, sources_in_files
-from glossator.tag.tagger import TaggedWord, Tagger, with_lines
+from glossator.tag.tagger import Tagger, with_lines
+from glossator.tag.unlisted import Tagged
+from glossator.tag.words import TaggedWord
 
 # Starting processes pays only past this many batches.
 _BATCHES_ALONE = 30
@@ -136,9 +138,10 @@ class Job:
         workers = self.workers or (transformer.THREADS if len(first) == _BATCHES_ALONE else 1)
         with ExitStack() as stack:
             start, ahead = self._starter(workers, stack)
-            state = _identity(self.tagger) if done else ""
+            state = f"{_identity(self.tagger)} {self.tagger.writes}" if done else ""
             try:
-                for source, words in _in_order(chain(first, batches), start, ahead, done, state):
+                found = _in_order(chain(first, batches), start, ahead, done, state)
+                for source, words in self.tagger.finished(found):
                     self.words += len(words := hard(words))
                     yield source, words
             except BrokenExecutor:

@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from glossator.dictionary.headings import Columns
-from glossator.dictionary.offence import label_of
 from glossator.dictionary.sources import DictionaryLike, download_command
 from glossator.dictionary.types import Reading
 from glossator.errors import GlossatorError, warn
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
-from glossator.reading.choosing import UNSURE_BELOW, Choice
+from glossator.reading.choosing import Choice
 from glossator.reading.kinds import NAME, EarlierNames
 from glossator.reading.models import Models
 from glossator.reading.reader import Reader
@@ -21,47 +20,14 @@ from glossator.reading.sentence import Line
 from glossator.reading.unit import Unit
 from glossator.tag.sources import Source, sources_in_files, sources_in_text
 from glossator.tag.tokens import Token, sources_in_tokens
+from glossator.tag.unlisted import Tagged, with_written
+from glossator.tag.words import TaggedWord, blank_word, word_of
 from glossator.text.labels import OPEN_CLASSES, is_part_of_speech
 from glossator.vectors.exchange import VectorsLike
+from glossator.writing import download
 
 CHARACTERS_AT_ONCE = 20_000
 _BATCHES_JUDGED = 50
-
-
-@dataclass(frozen=True)
-class RunnerUp:
-    id: str | None
-    gloss: str
-    score: float
-
-
-@dataclass(frozen=True)
-class TaggedWord:
-    """A word or phrase. `unusual` says that the word has a far commoner sense.
-
-    `fit` is the encoder's match of the use and the sense. `none` is the chance that no listed
-    sense is meant, and `unfit` says that it beat the senses.
-    """
-
-    text: str
-    start: int
-    end: int
-    lemma: str
-    pos: str
-    id: str | None
-    gloss: str
-    score: float
-    unsure: bool
-    unusual: bool
-    source: str | None
-    fields: dict[str, str]
-    unfit: bool
-    fit: float
-    none: float
-    synset: str | None
-    hypernyms: list[str]
-    label: str
-    runner_up: RunnerUp | None
 
 
 @dataclass(frozen=True)
@@ -115,19 +81,31 @@ class Tagger:
         vectors: VectorsLike = None,
         encoder: PathLike | None = None,
         language: str | None = None,
+        write: bool = False,
+        writer: str | None = None,
         encoding: str = "utf-8",
         columns: Columns | None = None,
         progress: Progress = silent,
     ) -> None:
+        """With `write`, a word that no sense fits gets a written gloss, once all is read."""
         self.models = models = (
-            model if isinstance(model, Models) else Models(model, vectors, encoder, language)
+            model
+            if isinstance(model, Models)
+            else Models(model, vectors, encoder, language, writer)
         )
         how = Reading(encoding, columns or {}, progress=progress)
         if not (listed := models.dictionary(dictionary, how)):
             mend = download_command(models.language)
             raise GlossatorError(f"Tagging needs a dictionary. Run `{mend}`, or give --dictionary.")
         self.dictionary = listed
-        self._reader = Reader(models, listed)
+        self._reader, self._progress = Reader(models, listed), progress
+        self.writes = write or bool(writer)
+        if self.writes and not models.language_model:
+            raise GlossatorError(
+                f"--write needs the writer. Get it with `glossator download {download.NAME}`."
+                if models.bundled
+                else "The downloaded writer is for English. Name one with --writer."
+            )
 
     def tag(self, text: str | Iterable[str]) -> Iterator[TaggedSentence]:
         """The sentences of a text of any length, as they are ready.
@@ -171,17 +149,29 @@ class Tagger:
             yield batch
 
     def tag_sources(self, sources: Iterable[Source]) -> Iterator[TaggedSentence]:
-        for batch, lines in with_lines(self.batches(sources)):
-            yield from map(tagged, batch, self.words_of(lines))
+        found = (
+            pair
+            for batch, lines in with_lines(self.batches(sources))
+            for pair in zip(batch, self.words_of(lines), strict=True)
+        )
+        return (tagged(*pair) for pair in self.finished(found))
+
+    def finished(self, found: Tagged) -> Tagged:
+        """With the glosses that `words_of` left to be written."""
+        return with_written(found, self._reader, self._progress) if self.writes else found
 
     @_without_collecting()
     def words_of(self, lines: Sequence[tuple[Line, str]]) -> list[list[TaggedWord]]:
         """Each line comes with its text as written, which is of the same length."""
         found = self._reader.read([line for line, _ in lines])
-        return [
-            [_word(written, u, u.choice) for u in units if u.choice and _is_shown(u, u.choice)]
-            for (_, written), units in zip(lines, found, strict=True)
-        ]
+        return [list(self._words(own[1], units)) for own, units in zip(lines, found, strict=True)]
+
+    def _words(self, written: str, units: Sequence[Unit]) -> Iterator[TaggedWord]:
+        for unit in units:
+            if unit.choice and _is_shown(unit, unit.choice):
+                yield word_of(written, unit, unit.choice)
+            elif self.writes and not unit.choice and unit.kind in OPEN_CLASSES:
+                yield blank_word(written, unit, self.models.static.vectors.headword(unit.use))
 
 
 def with_lines(
@@ -205,33 +195,3 @@ def _is_shown(unit: Unit, choice: Choice) -> bool:
     if sense.pos not in OPEN_CLASSES and is_part_of_speech(sense.pos):
         return False
     return not (unit.kind == NAME and unit.unfit) or choice.menu.terms or sense.special
-
-
-def _word(written: str, unit: Unit, choice: Choice) -> TaggedWord:
-    chances, best = choice.chances.tolist(), choice.best
-    sense, score, runner_up = choice.candidates[best].sense, round(chances[best], 4), None
-    if len(chances) > 1:
-        second = max((row for row in range(len(chances)) if row != best), key=chances.__getitem__)
-        rival = choice.candidates[second].sense
-        runner_up = RunnerUp(rival.id, rival.gloss, round(chances[second], 4))
-    return TaggedWord(
-        text=written[unit.span[0] : unit.span[1]],
-        start=unit.span[0],
-        end=unit.span[1],
-        lemma=sense.word,
-        pos=sense.pos,
-        id=sense.id,
-        gloss=sense.gloss,
-        score=score,
-        unsure=score < UNSURE_BELOW,
-        unusual=choice.menu.is_unusual(best),
-        source=sense.source,
-        fields=dict(sense.fields),
-        unfit=unit.unfit,
-        fit=round(float(choice.fits[best]), 3),
-        none=round(unit.none, 4),
-        synset=sense.synset,
-        hypernyms=list(sense.hypernyms),
-        label=label_of(sense),
-        runner_up=runner_up,
-    )

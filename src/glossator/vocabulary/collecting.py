@@ -13,7 +13,8 @@ from glossator.dictionary.offence import ENGLISH_WORDS, label_of
 from glossator.dictionary.types import Sense
 from glossator.errors import GlossatorError
 from glossator.tag.levels import Levels, grade_of, level_name
-from glossator.tag.tagger import TaggedSentence, TaggedWord
+from glossator.tag.tagger import TaggedSentence
+from glossator.tag.words import TaggedWord
 from glossator.text.function_words import word_set
 from glossator.text.keys import key_of
 from glossator.text.words import unbroken
@@ -126,7 +127,7 @@ class _Uses:
             unsure=word.unsure and self.count > 0,
             unusual=word.unusual,
             label=word.label,
-            origin="dictionary" if word.id else "generated",
+            origin=word.origin,
             source=word.source,
             status=_status(word.fields),
             fields={name: own for name, own in word.fields.items() if name != ENGLISH_WORDS},
@@ -143,6 +144,9 @@ def _sure_of(sense: Sense, word: TaggedWord) -> TaggedWord:
         gloss=sense.gloss,
         source=sense.source,
         fields=dict(sense.fields),
+        synset=sense.synset,
+        hypernyms=list(sense.hypernyms),
+        label=label_of(sense),
         score=1.0,
         unsure=False,
         unfit=False,

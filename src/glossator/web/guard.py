@@ -6,7 +6,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-MOST_BYTES = 1 << 20
+MOST_BYTES, MOST_DOCUMENT_BYTES = 1 << 20, 200 << 20
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _HEADERS = {
     "content-security-policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -37,8 +37,9 @@ class Guard:
             return 403, "Requests from other sites are refused."
         if "transfer-encoding" in headers:
             return 411, "Send the request with a Content-Length."
-        if int(headers.get("content-length", 0)) > MOST_BYTES:
-            return 413, f"The request is over {MOST_BYTES:,} bytes."
+        most = MOST_DOCUMENT_BYTES if path == "/api/texts" else MOST_BYTES
+        if int(headers.get("content-length", 0)) > most:
+            return 413, f"That is too large to send. The limit is {most >> 20} MB."
         return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -164,7 +164,7 @@ def word_routes(bench: Workbench) -> APIRouter:
     def export_tags(asked: ExportTags) -> Response:
         with bench.turn():
             found = Job(sources_in_text(asked.text), bench.tagger, {}).run()
-            text = "".join(tag_exports.FORMATS[asked.format](found))
+            text = "".join(tag_exports.written(found, asked.format, bench.tagger.dictionary, None))
         return Response(text, 200, media_type="application/octet-stream")
 
     @api.post("/find")

@@ -11,6 +11,7 @@ from glossator.change.comparing import MOST_TOP, Changes
 from glossator.entry.draft import CitedUse
 from glossator.errors import GlossatorError
 from glossator.files.tables import table_bytes
+from glossator.gaps.exports import glossary_of
 from glossator.gaps.ranking import Gaps
 from glossator.web.routes import Request, attachment
 from glossator.web.searches import Kind, Search
@@ -32,17 +33,6 @@ class AskChanges(Request):
 
 def _example(uses: list[dict[str, Any]]) -> str:
     return "".join(f"{use['sentence']} ({CitedUse(**use).cited})" for use in uses[:1])
-
-
-def _gap_rows(found: dict[str, Any]) -> Rows:
-    for gap in found["words"]:
-        yield {
-            "word": gap["word"],
-            "kind": "new sense (a guess)" if gap["kind"] == "new sense" else gap["kind"],
-            "sentences": str(gap["count"]),
-            "used like": ", ".join(gap["similar"]),
-            "example": _example(gap["examples"]),
-        }
 
 
 def _change_rows(found: dict[str, Any]) -> Rows:
@@ -108,9 +98,10 @@ def search_routes(bench: Workbench) -> APIRouter:
             raise GlossatorError("This search has no words to export.")
         if format == "json":
             content = msgspec.json.format(msgspec.json.encode(search.result))
+        elif search.kind == "gaps":
+            content = glossary_of(msgspec.convert(search.result, Gaps), ",")
         else:
-            rows = _gap_rows if search.kind == "gaps" else _change_rows
-            content = table_bytes(list(rows(search.result)), ",")
+            content = table_bytes(list(_change_rows(search.result)), ",")
         return attachment(content, f"{search.kind}.{format}")
 
     return api

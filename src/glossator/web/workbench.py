@@ -28,6 +28,7 @@ from glossator.web.edits import Edits, Revised
 from glossator.web.probing import ProbeJob
 from glossator.web.refusals import Conflict
 from glossator.web.searches import Searches
+from glossator.web.texts import Texts
 
 T = TypeVar("T")
 
@@ -81,6 +82,7 @@ class Workbench:
             raise GlossatorError(f"--edits {edits} is a file. Give a folder.")
         self.probe = ProbeJob(probe or [], opened, self.edits.folder / "probe.html")
         self.searches = Searches(self.edits.folder / "searches")
+        self.texts = Texts(self.edits.folder / "texts")
 
     def _open(self, definer: Definer) -> None:
         self.definer, self.finder = (

@@ -1,6 +1,6 @@
 """CAMF as a writer of candidate glosses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -28,6 +28,7 @@ class CamfWriter:
     """Several models write as an ensemble."""
 
     name: str | None = None
+    weights: Mapping[str, float] = {}
 
     def __init__(self, models: Sequence[Model]) -> None:
         self.model, self.decoders = models[0], [Decoder(model) for model in models]

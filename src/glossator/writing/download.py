@@ -32,6 +32,12 @@ def installed() -> LocalWriter | None:
     return LocalWriter(folder, store.details_of(bundled, folder, Details), NAME)
 
 
+def needed(by: str) -> LocalWriter:
+    if not (writer := installed()):
+        raise GlossatorError(f"{by} needs the writer. Get it with `glossator download {NAME}`.")
+    return writer
+
+
 def fetch(mirror: str | None, progress: Progress) -> Path:
     folder = downloads() / NAME
     if folder.exists() and store.kind_of(folder) != KIND:

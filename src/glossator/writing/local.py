@@ -1,7 +1,7 @@
 """The writer that `glossator download writer` fetches, or that `train-writer` made."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -51,7 +51,8 @@ class LocalWriter:
 
     def __init__(self, folder: Path, details: Details, name: str) -> None:
         self.name: str | None = name
-        self.folder, self.details, self.weights = folder, details, details.weights
+        self.weights: Mapping[str, float] = details.weights
+        self.folder, self.details = folder, details
         self.candidates, self._turn = CANDIDATES, threading.Lock()
 
     @classmethod

@@ -3,7 +3,7 @@
 import math
 import re
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -79,6 +79,7 @@ class PromptedWriter:
 
     def __init__(self, name: str, ask: Callable[[str, list[str]], list[str]]) -> None:
         self.name: str | None = name
+        self.weights: Mapping[str, float] = {}
         self._ask = ask
 
     def _glosses(self, word: str, sentences: list[str]) -> list[Written]:

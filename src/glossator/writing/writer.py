@@ -1,7 +1,7 @@
 """What is asked of any writer of glosses, and how its glosses become candidates."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -37,6 +37,8 @@ class NoGloss(GlossatorError):
 class Writer(Protocol):
     name: str | None
     """None for CAMF, whose scores the encoder is calibrated for."""
+    weights: Mapping[str, float]
+    """Those of `reading.weights.WRITTEN` that were fitted for this writer."""
 
     def write(self, groups: Sequence[Sequence[Query]]) -> Iterator[list[Written] | NoGloss]:
         """For each group of uses of one meaning, a few glosses."""
@@ -91,6 +93,7 @@ def candidates_of(
     for (gloss, probability), shares in zip(kept, classes, strict=True):
         if (
             not asked
+            or writer  # a language model was told the part of speech
             or dict(zip(static.classes, shares, strict=True)).get(asked, 1) >= _POSSIBLE_CLASS
         ):
             pos = asked or static.classes[shares.argmax()]

@@ -63,9 +63,7 @@ class Graph:
     def feed_forward(self, x: str, layer: str) -> str:
         """Without the last bias."""
         inputs = *self.products(x, f"{layer}.expand"), f"{layer}.expand.bias"
-        return self.products(self.node("BiasGelu", *inputs, domain=RUNTIME), f"{layer}.contract")[
-            0
-        ]
+        return self.products(self.node("BiasGelu", *inputs, domain=RUNTIME), f"{layer}.contract")[0]
 
     def norm(self, x: str, skip: str, layer: str, *bias: str) -> str:
         inputs = x, skip, f"{layer}.weight", f"{layer}.bias", *bias

@@ -57,7 +57,9 @@ def write_graph(base: Path, arrays: Arrays, folder: Path) -> None:
         gate, up = products(norm(x, f"{layer}.post_attention_layernorm"), *names)
         gated = node("Mul", node("QuickGelu", gate, domain=RUNTIME, alpha=1.0), up)  # SiLU
         x = node("Add", x, *products(gated, f"{layer}.mlp.down_proj"))
-    node("LogSoftmax", *products(norm(node("Gather", x, "wanted", axis=1), "model.norm"), "lm_head"))
+    node(
+        "LogSoftmax", *products(norm(node("Gather", x, "wanted", axis=1), "model.norm"), "lm_head")
+    )
     graph.nodes[-1].output[0] = "chances"
     cache = TensorProto.FLOAT, [1, shared_heads, ROOM, 2 * arrays["cosines"].shape[1]]
     given = {**_INPUTS, **dict.fromkeys(pasts, cache)}

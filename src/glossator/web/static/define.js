@@ -53,9 +53,9 @@ function hints({ spelling, parts, similar }) {
 
 function keys({ glosses, none }) {
   const rows = glosses.filter((gloss) => gloss.id).map((gloss) => make("li", {}, make("code", {}, gloss.id), ` ${gloss.text}`,
-    gloss.synset && ` · synset ${gloss.synset}`, gloss.hypernyms?.length > 0 && ` · a kind of ${gloss.hypernyms.join(", ")}`));
+    gloss.synset && ` · synset ${gloss.synset}`, gloss.hypernyms.length > 0 && ` · a kind of ${gloss.hypernyms.join(", ")}`));
   return [
-    make("p.quiet", {}, "The number beside a sense is the chance that it is the one meant.", none !== undefined && ` The chance that no listed sense is meant is ${percent(none)}.`),
+    make("p.quiet", {}, "The number beside a sense is the chance that it is the one meant.", ` The chance that no listed sense is meant is ${percent(none)}.`),
     rows.length > 0 && make("ul.listed.quiet", {}, rows)];
 }
 

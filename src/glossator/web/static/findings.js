@@ -8,10 +8,9 @@ const usedLike = (similar) => (similar.length ? `used like ${similar.join(", ")}
 const about = (text) => make("p.quiet.about", {}, text);
 
 function gapCard(gap) {
-  const gloss = gap.gloss?.text ?? gap.gloss;
   return make("article.card.found", {},
     heading(gap.word, [gap.kind, `about ${gap.count.toLocaleString()} sentences`, usedLike(gap.similar)], gap.kind === "new sense" && make("span.badge", {}, "a guess")),
-    gloss && make("p.gloss", {}, gloss, " ", written()),
+    gap.gloss && make("p.gloss", {}, gap.gloss.text, " ", written()),
     gap.examples.map((use) => make("blockquote", {}, quoted(use))));
 }
 
@@ -36,9 +35,8 @@ function shift(sense, corpora) {
         make("blockquote", {}, quoted({ ...use, source: corpora[side].endsWith(use.source) ? corpora[side] : `${corpora[side]}/${use.source}` })))));
 }
 
-function changes(found, asked) {
-  const absent = found.absent ?? asked.words.filter((word) => found.words.every((own) => own.word.toLowerCase() !== word.toLowerCase()));
-  const [older, newer] = found.corpora;
+function changes(found) {
+  const { absent, corpora: [older, newer] } = found;
   return [
     absent.length > 0 && make("p.notice", {}, `Left out, because one corpus or both have no use of them: ${absent.join(", ")}.`),
     about(`Change runs from 0, for no more difference than chance would give, to 1, for no sense in common. Each sense has its share in ${older}, and then in ${newer}. The senses are a model's guesses, so read their sentences.`),

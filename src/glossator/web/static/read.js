@@ -1,86 +1,153 @@
+import { Article } from "./article.js";
 import { answerCard } from "./define.js";
-import { api, asker, download, make } from "./shared.js";
+import { api, asker, complain, download, link, make, percent } from "./shared.js";
 
-const FORMATS = { jsonl: "JSON Lines", conllu: "CoNLL-U", key: "Key file", csv: "CSV", html: "HTML" };
-
-// Each tagged word is a button in the text, which is otherwise left as it was typed.
-function sentenceNodes(found, open) {
-  const letters = Array.from(found.sentence);
-  let at = 0;
-  const nodes = found.words.flatMap((word) => {
-    const button = make("span.word", { role: "button", tabIndex: 0, title: word.gloss }, word.text);
-    button.classList.toggle("unusual", word.unusual);
-    button.classList.toggle("unsure", word.unsure);
-    button.onfocus = button.onclick = () => open(button, found.sentence, word);
-    const before = letters.slice(at, word.start).join("");
-    at = word.end;
-    return [before, button];
-  });
-  return [...nodes, letters.slice(at).join("")];
-}
+const LEVELS = ["A1", "A2", "B1", "B2", "C1", "C2"];
+const EXPORTS = {
+  vocabulary: { apkg: "Anki deck", csv: "CSV", html: "HTML", md: "Markdown" },
+  tags: { html: "HTML", csv: "CSV", jsonl: "JSON Lines", conllu: "CoNLL-U", key: "Key file" },
+};
+const addressOf = (id, part = 0) => `#read?text=${id}&part=${part + 1}`;
 
 export function readView(view, status) {
-  const [form, box, file] = ["form", "textarea", "[type=file]"].map((name) => view.querySelector(name));
-  const [article, panel, state] = [".article", ".panel", "[role=status]"].map((name) => view.querySelector(name));
-  const [ask, explain] = [asker(view, article), asker(view, panel)];
+  const [form, box, file, level, parts, state, error, panel, earlier] =
+    ["form", "textarea", "[type=file]", "[name=level]", "[name=part]", "[role=status]", ".error", ".panel", ".earlier"].map((name) => view.querySelector(name));
   form.hidden = !status.dictionary;
   view.querySelector(".needs").hidden = !form.hidden;
-  let reading = 0;
+  const remembered = (name) => `glossator ${status.edits} ${name}`;
+  let text = null, part = 0, turn = 0, known = new Set();
+  const isGlossed = ({ word, grade }) => !known.has(word.lemma) && (!level.value || grade === null || grade > LEVELS.indexOf(level.value));
+  const [article, explain] = [new Article(view.querySelector(".article"), open, isGlossed), asker(view, panel)];
+  const wordsOf = (id, first, end) => api(`texts/${id}/words?first=${first}&end=${end}`);
 
-  function open(button, sentence, word) {
-    if (button.ariaPressed === "true") return;
-    article.querySelector("[aria-pressed=true]")?.removeAttribute("aria-pressed");
-    button.ariaPressed = "true";
-    explain(api("define", { sentence, span: [word.start, word.end] }), answerCard);
-    button.scrollIntoView({ block: "nearest" });
+  function open(node, top = null) {
+    const { graded: { word, chosen }, sentence } = node;
+    const act = (request) => ({ target }) => request().then(() => (article.mark(), node.focus({ preventScroll: true }), open(node, top)), (fault) => complain(target, fault.message));
+    const choose = (sense) => act(async () => (node.graded = await api(`texts/${text.id}/choose`, { sentence: sentence.number, start: word.start, sense })));
+    const know = act(async () => (known = new Set(await api("known", { lemma: word.lemma, known: !known.has(word.lemma) }))));
+    const beside = (gloss) => (gloss.id && gloss.id !== word.id ? [" · ", link("This is the one", choose(gloss.id), `Choose “${gloss.text}”`)] : []);
+    explain(api("define", { sentence: sentence.text, span: [word.start, word.end], top }), (found) => [
+      make("p.links.spread.beside.tools", {},
+        link(known.has(word.lemma) ? "I do not know it after all" : "I know this word", know),
+        !top && link("All senses", () => (node.focus({ preventScroll: true }), open(node, 100))), link("Close", close)),
+      chosen ? make("p.notice.beside", {}, `You chose: ${word.gloss} `, link("Take it back", choose(null))) : "",
+      answerCard(found, beside)]);
   }
 
-  function clear() {
-    reading++;
-    ask();
+  function close() {
     explain();
+    article.close();
+  }
+
+  function fail(fault, again) {
     state.textContent = "";
-    view.querySelector(".legend").hidden = true;
+    error.replaceChildren(fault.message, " ", again ? link("Try again", again) : "");
   }
 
-  // The text comes a few sentences at a time, so that the first can be read at once.
-  async function read() {
-    clear();
-    const [own, text, body] = [reading, box.value, make("div.card.text")];
-    const letters = Array.from(text);
-    let [first, at] = [0, 0];
-    do {
-      state.textContent = `Reading… ${Math.round((100 * at) / (letters.length || 1))}%`;
-      const answer = api("tag", { text, first, most: first ? 20 : 4 });
-      const found = await answer.catch(() => null);
-      if (own !== reading) return;
-      if (!found) return (state.textContent = ""), ask(answer);
-      if (!first) await ask(found, () => body);
-      for (const sentence of found.sentences) {
-        body.append(letters.slice(at, sentence.offset).join(""), ...sentenceNodes(sentence, open));
-        at = sentence.offset + Array.from(sentence.sentence).length;
-      }
-      first = found.next;
-      view.querySelector(".legend").hidden = false;
-    } while (first);
-    state.textContent = `${body.querySelectorAll(".word").length.toLocaleString()} words and phrases`;
-  }
-
-  form.onsubmit = (event) => (event.preventDefault(), read());
-  box.oninput = clear;
-  file.onchange = async () => {
-    const [chosen] = file.files;
-    if (!chosen) return;
-    const bytes = await chosen.arrayBuffer();
-    file.value = "";
-    try {
-      box.value = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-      read();
-    } catch {
-      clear();
-      ask(Promise.reject(new Error(`${chosen.name} is not UTF-8 text. Save it as plain text in UTF-8.`)));
+  // A few sentences at a time, so that the first can be used at once. What is shown stays if one fails.
+  async function fill(own, first, end) {
+    error.textContent = "";
+    for (let at = first, size = 4; at < end; at += size, size = 16) {
+      state.textContent = "Reading…";
+      const found = await wordsOf(text.id, at, Math.min(at + size, end)).catch((fault) => fault);
+      if (own !== turn) return;
+      if (found instanceof Error) return fail(found, () => fill(own, at, end));
+      article.fill(at, found);
     }
+    state.textContent = "";
+  }
+
+  async function show(id, number) {
+    const own = ++turn;
+    close();
+    try {
+      const [next, words] = await Promise.all([text?.id === id ? text : api(`texts/${id}`), api("known")]);
+      const at = Math.min(number, next.parts.length - 1), { first, end } = next.parts[at];
+      const sentences = await api(`texts/${id}/sentences?first=${first}&end=${end}`);
+      if (own !== turn) return;
+      [text, part, known] = [next, at, new Set(words)];
+      localStorage.setItem(remembered("address"), addressOf(id, part));
+      localStorage.setItem(remembered(id), part);
+      parts.replaceChildren(...text.parts.map(({ place }, n) => make("option", { value: n }, `${n + 1} of ${text.parts.length}${place && `: ${place}`}`)));
+      parts.value = part;
+      for (const row of view.querySelectorAll(".turning")) row.hidden = text.parts.length < 2;
+      for (const button of view.querySelectorAll("[data-step]")) button.disabled = !text.parts[part + Number(button.dataset.step)];
+      view.querySelector(".legend").hidden = false;
+      article.show(first, sentences);
+      (part ? parts : view.querySelector(".legend")).scrollIntoView({ block: part ? "start" : "nearest" });
+      list();
+      await fill(own, first, end);
+    } catch (fault) {
+      if (own !== turn) return;
+      if (fault.status) localStorage.removeItem(remembered("address"));
+      fail(fault, !fault.status && (() => show(id, number)));
+    }
+  }
+
+  const resumed = (id) => addressOf(id, Number(localStorage.getItem(remembered(id))));
+
+  async function add(blob, name) {
+    [state.textContent, error.textContent] = ["Opening…", ""];
+    try {
+      const address = resumed((await api(`texts${name ? `?${new URLSearchParams({ name })}` : ""}`, blob)).id);
+      if (location.hash === address) show(text.id, part);
+      else location.hash = address;
+    } catch (fault) {
+      fail(fault);
+    }
+  }
+
+  async function forget({ id, name }) {
+    if (!confirm(`Remove “${name}”, and the senses that you chose in it?`)) return;
+    await api(`texts/${id}/remove`, {}).catch(fail);
+    if (text?.id !== id) return list();
+    localStorage.removeItem(remembered("address"));
+    location.hash = "#read";
+    location.reload();
+  }
+
+  async function list() {
+    const texts = await api("texts").catch(() => []);
+    earlier.hidden = !texts.length;
+    earlier.querySelector("ul").replaceChildren(...texts.map((own) =>
+      make("li", {}, make("a", { href: resumed(own.id), ariaCurrent: own.id === text?.id ? "true" : null }, own.name), " ", link("Remove", () => forget(own), `Remove ${own.name}`))));
+  }
+
+  // The server keeps what it has read, so asking for each part in turn only shows how far it is.
+  async function save(kind, format, control) {
+    const { id, name, parts: all } = text;
+    try {
+      for (const [at, { first, end }] of all.entries()) {
+        state.textContent = `Reading the whole text: ${percent(at / all.length)}`;
+        await wordsOf(id, first, end);
+      }
+      const query = new URLSearchParams({ format, ...(level.value && { level: level.value }) });
+      await download(`texts/${id}/${kind}?${query}`, undefined, `${name.replace(/\.\w+$|…$/, "")} ${kind}.${format}`);
+    } catch (fault) {
+      complain(control, fault.message);
+    }
+    state.textContent = "";
+  }
+
+  form.onsubmit = (event) => (event.preventDefault(), add(new Blob([box.value])));
+  file.onchange = async () => {
+    if (file.files.length) await add(file.files[0], file.files[0].name);
+    file.value = "";
   };
-  view.querySelector(".exports").append(...Object.entries(FORMATS).map(([format, name]) =>
-    make("button.link", { onclick: () => download("tag/export", { text: box.value, format }, `tagged.${format}`).catch((fault) => explain(Promise.reject(fault))) }, name)));
+  level.append(...LEVELS.map((name) => make("option", { value: name }, `above ${name}`)));
+  level.value = localStorage.getItem(remembered("level")) ?? "";
+  level.onchange = () => (localStorage.setItem(remembered("level"), level.value), article.mark());
+  parts.onchange = () => (location.hash = addressOf(text.id, Number(parts.value)));
+  for (const button of view.querySelectorAll("[data-step]")) button.onclick = () => (location.hash = addressOf(text.id, part + Number(button.dataset.step)));
+  for (const [kind, formats] of Object.entries(EXPORTS)) {
+    view.querySelector(`.exports.${kind}`).append(...Object.entries(formats).map(([format, name]) => link(name, ({ target }) => save(kind, format, target))));
+  }
+  view.addEventListener("keydown", (event) => event.key === "Escape" && close());
+
+  return (query) => {
+    const [id, number, last] = [query.get("text"), Math.max(parseInt(query.get("part")) - 1 || 0, 0), localStorage.getItem(remembered("address"))];
+    if (form.hidden) return;
+    if (!id) return last ? location.replace(last) : list();
+    if (id !== text?.id || number !== part) show(encodeURIComponent(id), number);
+  };
 }
