@@ -19,6 +19,7 @@ from encoder_data import HELD_OUT_WORDS, is_held_out
 from english_meanings import read_meanings
 from english_senses import English, shortened
 from found_uses import wikipedia_contexts, wikipedia_sentences
+from tagged_text import sense_tagged
 from varied_uses import Variations, marked
 
 import glossator
@@ -42,8 +43,7 @@ for meaning in read_meanings(sys.argv[2]):
     if is_held_out(meaning.entry.word, HELD_OUT_WORDS):
         dev.append(replace(meaning.entry, example=marked(meaning.uses.pop())))
 variations = Variations([m for own in meanings.values() for m in own], vectors, chance)
-for name in ("cued", "semcor"):
-    instances = read_tagged(tagged / f"{name}.data.xml")
+for instances in read_tagged(tagged / "cued.data.xml"), sense_tagged(tagged / "semcor.conllu"):
     for instance in chance.sample(instances, len(instances)):
         if len(own := shown[instance.keys[0]]) < MOST_SENTENCES:
             own.append(marked(instance.use))

@@ -11,11 +11,12 @@ from dataclasses import dataclass, replace
 
 import conllu
 
-from glossator.corpus.tagged import AS_WRITTEN, gold_beside, read_keys
+from glossator.corpus.tagged import AS_WRITTEN, Tagged, gold_beside, read_keys
 from glossator.dictionary.lookup import senses_of_word
 from glossator.files.markup import read_elements
 from glossator.files.opening import read_whole
 from glossator.text.keys import KEY_WORD, key_of
+from glossator.text.target import Use
 from glossator.text.tokens import space_before
 
 CONTENT = "NOUN", "VERB", "ADJ", "ADV"
@@ -186,3 +187,16 @@ def write_conllu(path, sentences, phrases="listed"):
         blocks += ["\n".join(rows) + "\n\n"] * (len(rows) > 2)
     path.write_text("".join(blocks), "utf-8")
     print(f"{path.name}: {len(blocks):,} sentences", flush=True)
+
+
+def sense_tagged(path):
+    """The single words that have a sense, in a file that `write_conllu` made."""
+    found = []
+    for tokens in conllu.parse_incr(io.StringIO(read_whole(path, "utf-8"))):
+        text, done = tokens.metadata["text"], 0
+        for token in tokens:
+            start, notes = text.index(token["form"], done), token["misc"] or {}
+            done, keys = start + len(token["form"]), (notes.get("Sense") or "-").split()
+            if keys != ["-"] and notes.get("Phrase", "?") == "?":
+                found.append(Tagged("", Use.at(text, start, done), token["upos"], tuple(keys)))
+    return found

@@ -95,12 +95,12 @@ def train(model, data, prior):
             print(f"step {step}: dev in the first 1, 10, 100: {shares}", flush=True)
 
 
-def in_bytes(tensors):
+def in_bytes(tensors, gain=GAIN):
     """The gain goes into the weights, and each matrix into bytes with a scale for each row."""
     arrays = {}
     for name, weights in tensors.items():
         gained = name.endswith(("direct.weight", "expand.weight"))
-        arrays[name] = array = weights.numpy() * np.float32(GAIN if gained else 1)
+        arrays[name] = array = weights.numpy() * np.float32(gain if gained else 1)
         if array.ndim == 2:
             arrays[f"{name}.scales"] = scales = np.abs(array).max(1, keepdims=True) / 127
             arrays[name] = (array / scales).round().astype(np.int8)

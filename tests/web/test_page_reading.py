@@ -1,13 +1,15 @@
 """The Read view, in a real browser."""
 
+import browsing
 import pytest
-from browsing import MARKUP, page, retype, site  # noqa: F401
+from browsing import MARKUP, retype
+from conftest import LENDER, SHORE
 from playwright.sync_api import expect
 
-SHORE, LENDER = "the shore of a river", "a firm that lends money"
+site, page = browsing.site, browsing.page
 
 
-def opened(page, text, name="a.txt"):  # noqa: F811
+def opened(page, text, name="a.txt"):
     shown = page.locator("[data-view=read]")
     data = text if isinstance(text, bytes) else text.encode()
     shown.get_by_label("Open a file").set_input_files(
@@ -16,13 +18,13 @@ def opened(page, text, name="a.txt"):  # noqa: F811
     return shown
 
 
-def saved(page, shown, kind, name):  # noqa: F811
+def saved(page, shown, kind, name):
     with page.expect_download() as download:
         shown.locator(f".exports.{kind}").get_by_role("button", name=name).click()
     return download.value.path().read_text(encoding="utf-8")
 
 
-def test_a_typed_text_is_one_tab_stop_with_arrows_and_escape(page):  # noqa: F811
+def test_a_typed_text_is_one_tab_stop_with_arrows_and_escape(page):
     shown, text = page.locator("[data-view=read]"), f"😀 ﬁsh, river mud bank {MARKUP}. Cash bank."
     retype(shown.get_by_role("textbox"), text)
     shown.get_by_role("button", name="Read").tap()
@@ -44,7 +46,7 @@ def test_a_typed_text_is_one_tab_stop_with_arrows_and_escape(page):  # noqa: F81
 
 
 @pytest.mark.parametrize("page", [360, 1100], indirect=True)
-def test_choices_and_known_words_outlast_a_reload_and_reach_the_vocabulary(page):  # noqa: F811
+def test_choices_and_known_words_outlast_a_reload_and_reach_the_vocabulary(page):
     width = page.viewport_size["width"]
     shown = opened(page, f"The river mud bank had {width} fish. A drum.")
     shown.get_by_role("button", name="bank").click()
@@ -63,7 +65,7 @@ def test_choices_and_known_words_outlast_a_reload_and_reach_the_vocabulary(page)
     page.request.post(page.url.split("#")[0] + "api/known", data={"lemma": "drum", "known": False})
 
 
-def test_a_level_hides_easy_words(page):  # noqa: F811
+def test_a_level_hides_easy_words(page):
     shown = opened(page, "The money bought a flute.")
     expect(shown.locator(".word")).to_have_text(["money", "flute"])
     shown.get_by_label("Gloss").select_option("A2")
@@ -72,7 +74,7 @@ def test_a_level_hides_easy_words(page):  # noqa: F811
     expect(shown.locator(".word")).to_have_text(["flute"])
 
 
-def test_a_long_book_comes_in_parts_and_keeps_what_is_shown_when_one_fails(page):  # noqa: F811
+def test_a_long_book_comes_in_parts_and_keeps_what_is_shown_when_one_fails(page):
     chapter = "The drum was by the river.\n\n" * 100
     book = "".join(f"# Chapter {n}\n\n{chapter}" for n in range(1, 61))
     page.route("**/words?first=4&*", lambda route: route.abort(), times=1)
@@ -87,7 +89,7 @@ def test_a_long_book_comes_in_parts_and_keeps_what_is_shown_when_one_fails(page)
     expect(shown.locator(".text h3")).to_have_text("Chapter 2")
 
 
-def test_a_file_is_refused_by_its_own_name_and_a_text_can_be_removed(page):  # noqa: F811
+def test_a_file_is_refused_by_its_own_name_and_a_text_can_be_removed(page):
     shown = opened(page, "A drum.", "mine.txt")
     expect(shown.locator(".word")).to_have_text(["drum"])
     opened(page, b"caf\xe9")

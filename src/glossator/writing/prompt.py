@@ -11,23 +11,11 @@ OPENING = "Examples:\n"
 MOST_USES, LONGEST_QUESTION, LONGEST_GLOSS = 5, 320, 32
 # The characters kept on each side of the word are shared out among its uses.
 _AROUND, _LEAST_AROUND, _LONGEST_WORD = 240, 70, 80
-_SHOWN = [
-    ("Tap a spile into the trunk and the sap runs out.", "noun", "spile", "a spout for tree sap"),
-    ("Stop dawdling or we will miss the bus.", "verb", "dawdle", "to move or act too slowly"),
-    ("The lane was claggy after a week of rain.", "adjective", "claggy", "sticky with mud"),
-    ("That car was a lemon from the first day.", "noun", "lemon", "a product that is faulty"),
-]
 
 
-def _asking(word: str, pos: str) -> str:
+def asking(word: str, pos: str) -> str:
     kind = pos if pos in OPEN_CLASSES else "word"
     return f'Here the {kind} "{" ".join(word.split())[:_LONGEST_WORD]}" means:'
-
-
-def opening_with_examples() -> str:
-    """For a model with no adapter, which has to be shown the task."""
-    shown = (f"{text}\n{_asking(word, pos)} {gloss}\n\n" for text, pos, word, gloss in _SHOWN)
-    return "Each word is defined as a dictionary would define it.\n\n" + "".join(shown)
 
 
 def excerpts(uses: Sequence[Use]) -> list[str]:
@@ -50,5 +38,5 @@ def pieces_of(text: str, tokenizer: Tokenizer) -> list[int]:
 
 
 def question(word: str, pos: str, uses: Sequence[Use], tokenizer: Tokenizer) -> list[int]:
-    text = "\n".join([*excerpts(uses), _asking(word, pos)])
+    text = "\n".join([*excerpts(uses), asking(word, pos)])
     return pieces_of(text, tokenizer)[-LONGEST_QUESTION:]

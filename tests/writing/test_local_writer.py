@@ -1,0 +1,129 @@
+"""The local writer's whole path, on a tiny model that is taught three glosses."""
+
+import csv
+import json
+
+import pytest
+import torch
+import transformers
+from conftest import refused, write_lines
+from tokenizers import ByteLevelBPETokenizer
+
+import glossator
+from glossator.files import store
+from glossator.writing import download, prompt
+from glossator.writing.local import LocalWriter
+
+TAUGHT = {
+    "blorp": ("a flat boat", "They rowed the blorp over the river."),
+    "snerk": ("a small coin", "She paid one snerk for the bread."),
+    "drum": ("a metal barrel", "The oil leaked from a rusty drum in the yard."),
+}
+TEXT = " ".join(sentence for _, sentence in TAUGHT.values())
+
+
+@pytest.fixture(scope="module")
+def writer(tmp_path_factory):
+    folder, tokenizer = tmp_path_factory.mktemp("writer"), ByteLevelBPETokenizer()
+    lines = [f'{use}\nHere the noun "{w}" means: {gloss}\n' for w, (gloss, use) in TAUGHT.items()]
+    tokenizer.train_from_iterator([prompt.OPENING, *lines], 400, min_frequency=1)
+    sizes = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 2}
+    sizes |= {"num_attention_heads": 4, "num_key_value_heads": 2, "initializer_range": 0.2}
+    torch.manual_seed(0)
+    config = transformers.LlamaConfig(vocab_size=tokenizer.get_vocab_size(), **sizes)
+    transformers.LlamaForCausalLM(config).save_pretrained(folder / "base")
+    tokenizer.save(str(folder / "base" / "tokenizer.json"))
+    rows = [{"word": w, "pos": "noun", "gloss": g, "example": e} for w, (g, e) in TAUGHT.items()]
+    entries = write_lines(folder / "entries.jsonl", rows)
+    settings = {"steps": 250, "learning_rate": 2e-2, "precision": "float32"}
+    glossator.train_writer(
+        entries, folder / "tuned", dev=entries, base=str(folder / "base"), **settings
+    )
+    return folder / "tuned"
+
+
+@pytest.fixture
+def downloaded(writer, monkeypatch, tmp_path):
+    """As if the tiny writer's adapter were the bundled one."""
+    (bundled := tmp_path / "bundled").mkdir()
+    for name in ("writer.onnx", "adapter.safetensors"):
+        (bundled / name).write_bytes((writer / name).read_bytes())
+    store.write_manifest(bundled, "writer", LocalWriter.open(writer).details)
+    monkeypatch.setattr(store, "BUNDLED_WRITER", bundled)
+    monkeypatch.setenv("GLOSSATOR_DOWNLOADS", str(tmp_path / "downloads"))
+    monkeypatch.setattr(download.hub, "fetch_files", lambda *_: writer.with_name("base"))
+    return glossator.download("writer")
+
+
+def test_a_tuned_writer_writes_what_it_was_taught_alone_or_in_a_batch(writer):
+    definer = glossator.Definer(writer=str(writer), dictionary="")
+    asked = [(use, word) for word, (_, use) in TAUGHT.items()]
+    alone = [definer.define(own).glosses[0] for own in asked]
+    assert [gloss.text for gloss in alone] == [gloss for gloss, _ in TAUGHT.values()]
+    assert {(gloss.origin, gloss.source, gloss.id) for gloss in alone} == {
+        ("generated", "tuned", None)
+    }
+    together = [found.glosses[0].text for found in definer.define_all(asked * 6)]
+    assert together == [gloss.text for gloss in alone] * 6
+
+
+def test_the_download_makes_the_same_weights_and_is_then_the_default(writer, downloaded, command):
+    assert (downloaded / "weights.bin").read_bytes() == (writer / "weights.bin").read_bytes()
+    said = command("define", TAUGHT["blorp"][1], "--word", "blorp")
+    assert "a flat boat  [written by writer" in said.out and "download writer" not in said.err
+    camf = command("define", "The *bank* lent us money", "--writer", "bundled", "--json").json
+    assert camf["glosses"][0]["source"] is None
+
+
+def test_without_the_download_one_line_names_it(command, glossary, tmp_path):
+    said = command("define", TAUGHT["blorp"][1], "--word", "blorp", "--dictionary", glossary)
+    assert said.err.count("glossator download writer") == 1
+    (tmp_path / "a.txt").write_text(TEXT)
+    refused(
+        command("tag", tmp_path / "a.txt", "--write", "--dictionary", glossary), "download writer"
+    )
+
+
+def test_a_new_meaning_is_written_above_the_nearest_listed_sense(downloaded, tmp_path):
+    (tmp_path / "d.csv").write_text("word,pos,gloss\ndrum,noun,a fish that makes a loud noise\n")
+    found = glossator.Definer(dictionary=tmp_path / "d.csv").define(TAUGHT["drum"][1], word="drum")
+    assert found.unfit
+    assert [gloss.text for gloss in found.glosses] == [
+        "a metal barrel",
+        "a fish that makes a loud noise",
+    ]
+
+
+def test_tagging_writes_once_for_a_word_and_marks_it_in_every_format(
+    downloaded, glossary, command, tmp_path
+):
+    (tmp_path / "a.txt").write_text(f"{TAUGHT['blorp'][1]}\n" * 2)
+    given = "tag", tmp_path / "a.txt", "--write", "--dictionary", glossary, "--format"
+    rows = map(json.loads, command(*given, "jsonl").out.splitlines())
+    first, second = (word for row in rows for word in row["words"] if word["text"] == "blorp")
+    assert first == second and (first["origin"], first["id"]) == ("generated", None)
+    marks = {"text": "machine-written", "html": "machine-written", "csv": "generated"}
+    for format, mark in (marks | {"conllu": "SenseWritten="}).items():
+        assert mark in command(*given, format).out
+    assert command(*given, "key").out == ""
+
+
+def test_gaps_are_drafted_and_exported_as_a_glossary(downloaded, glossary, command, tmp_path):
+    (tmp_path / "a.txt").write_text(TEXT)
+    given = "--corpus", tmp_path / "a.txt", "--dictionary", glossary, "--min-count", 1
+    found = command(
+        "gaps", *given, "--kind", "missing", "--out", tmp_path / "new.csv", "--json"
+    ).json
+    assert {gap["word"]: gap["gloss"] for gap in found["words"]}["blorp"]["text"] == "a flat boat"
+    with (tmp_path / "new.csv").open(encoding="utf-8-sig") as file:
+        assert all(row["draft"] for row in csv.DictReader(file) if row["gloss"])
+    (gloss,) = glossator.Definer(dictionary=tmp_path / "new.csv").define("blorp").glosses
+    assert (gloss.text, gloss.fields["draft"]) == ("a flat boat", "machine-written draft")
+
+
+def test_a_base_of_another_kind_is_refused(writer, tmp_path):
+    (base := tmp_path / "base").mkdir()
+    for name in download.BASE_FILES:
+        (base / name).write_text('{"model_type": "gpt2"}')
+    with pytest.raises(glossator.GlossatorError, match="plain Llama model"):
+        glossator.train_writer(writer.with_name("entries.jsonl"), tmp_path / "out", base=str(base))
