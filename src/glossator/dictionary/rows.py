@@ -92,12 +92,14 @@ def _entry(known: dict[str, Any], others: dict[str, Any], place: str) -> Entry:
     word, gloss, pos, name = (
         clean(known.get(f, ""), f, place) for f in ("word", "gloss", "pos", "id")
     )
-    examples = tuple(map(without_html, _texts(known.get("example"), "example", place)))
+    # In a table that `entry` exported, a tag is part of what someone wrote.
+    as_text = str if "candidate glosses" in others else without_html
+    examples = tuple(map(as_text, _texts(known.get("example"), "example", place)))
     synonyms, related, forms = (_texts(others.get(own), own, place) for own in _LISTS)
     scalars = ((k, v) for k, v in others.items() if isinstance(v, str | int | float) and v != "")
     return Entry(
         word,
-        without_html(gloss),
+        as_text(gloss),
         part_of_speech(pos),
         examples[0] if examples else "",
         name,

@@ -76,6 +76,8 @@ class Sorter:
         # Clusters that the dictionary gives one sense are one, and a rare sense is a cluster too.
         for rows in _rows_of(labels):
             is_new = newness(rows) > 0
+            if is_new and reads[0].unit.bar is None:
+                none[rows] = 1  # word vectors give no use its own chance of none
             labels[rows] = -1 - rows[0] if is_new else shares[rows].sum(0).argmax()
         labels = _with_clear_senses(labels, shares * (1 - none[:, None]))
         labels = grouping.regrouped(vectors, labels, same, count)

@@ -50,6 +50,8 @@ class Reader:
 
     def hear(self, lines: Sequence[Line]) -> list[Sentence]:
         """One pass of the model over each line."""
+        if not lines:
+            return []
         sentences = [Sentence(line, self.dictionary, self.language) for line in lines]
         vectors, signs = self.models.read([(own.text, own.spans) for own in sentences])
         end = 0

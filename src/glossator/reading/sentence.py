@@ -42,6 +42,15 @@ class Line:
         return cls(use.sentence, tags, earlier.in_next(use.sentence), use.span)
 
 
+def _bearing_on(focus: Span, phrases: Sequence[Phrase]) -> list[Phrase]:
+    """Those that hold a word of the focus, and those that compete with them for any word."""
+    words = {w for phrase in phrases for w in phrase.words if w[0] < focus[1] and focus[0] < w[1]}
+    while True:
+        near = [phrase for phrase in phrases if not words.isdisjoint(phrase.words)]
+        if words == (words := {word for phrase in near for word in phrase.words}):
+            return near
+
+
 class Sentence:
     """`spans` are all that the encoder must read. `hear` takes what it says of them."""
 
@@ -56,6 +65,8 @@ class Sentence:
             words = set(self.words)
             listed = phrases_in(self.text, dictionary, language)
             self.phrases = [phrase for phrase in listed if not words.isdisjoint(phrase.words)]
+            if line.focus:
+                self.phrases = _bearing_on(line.focus, self.phrases)
             self.hyphenated = [
                 Phrase("", "", run)
                 for run in self._hyphenated()
