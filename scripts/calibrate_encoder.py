@@ -25,7 +25,7 @@ from glossator.training.encoder.train import write_details
 
 DEV = "semcor-dev.conllu", "web-dev.conllu", "reviews-dev.conllu", "meanings-dev.data.xml"
 NEWER = Path(__file__).parents[1] / "benchmarks" / "newer_meanings.tsv"
-ORDINARY_USES, GIVEN_UP = 1500, 0.01
+ORDINARY_USES, GIVEN_UP = 1500, 0.015
 
 
 def evidence_of(reader, menus):
@@ -40,7 +40,7 @@ def evidence_of(reader, menus):
 def fallback_weights(reader, dev):
     """Wiktionary should answer for a newer meaning, and for one that is hidden from WordNet.
 
-    The threshold then gives up one in a hundred of the uses that WordNet answers rightly.
+    The threshold then gives up one in seventy of the uses that WordNet answers rightly.
     """
     asked = [own for own in asked_in(dev, reader) if any(own.question.right)]
     asked = asked[:: len(asked) // ORDINARY_USES + 1]

@@ -21,7 +21,7 @@ from glossator.text.target import parse_use
 from glossator.training.calibration import Case, fit_weights
 from glossator.writing import local
 
-QUESTIONS_A_SET, RIGHT_WHEN_SURE = 50, 0.85
+QUESTIONS_A_SET, RIGHT_WHEN_SURE = 40, 0.85
 
 folder, data = map(Path, sys.argv[1:])
 reader, known = Reader(Models(writer=folder), None), labels()

@@ -24,7 +24,7 @@ from glossator.text.target import Use
 
 _MENUS_KEPT, _LARGEST_GLOSSARY = 12_000, 20_000
 # Encoding senses is the slow part, so none are encoded for what is this unlikely to be meant.
-_HOPELESS_LINK, _HOPELESS_FALLBACK = -5.0, 0.04
+_HOPELESS_LINK, _HOPELESS_FALLBACK = -5.0, 0.02
 
 
 class Reader:
@@ -213,7 +213,13 @@ class Reader:
 def fallback_evidence(first: Choice, other: Choice) -> dict[str, float]:
     """That the meaning is one of Wiktionary's, and none of WordNet's."""
     lead = BAR_SCALE * float(other.shares @ other.fits - first.fits.max())
-    return {"fallback": 1.0, "fallback.none": logit(first.none), "fallback.lead": lead}
+    twins = (other.menu.vectors @ first.menu.vectors.T).max(1)
+    return {
+        "fallback": 1.0,
+        "fallback.none": logit(first.none),
+        "fallback.lead": lead,
+        "fallback.twin": BAR_SCALE * (float(other.shares @ twins) - 1),
+    }
 
 
 def _of_class(candidates: Sequence[Candidate], pos: str) -> list[Candidate]:

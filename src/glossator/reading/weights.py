@@ -45,6 +45,7 @@ FALLBACK = {
     "fallback": -3.0,
     "fallback.none": 0.5,  # the log-odds that none of WordNet's senses is meant
     "fallback.lead": 1.0,  # how much better Wiktionary's senses fit
+    "fallback.twin": 0.0,  # how nearly they only reword one of WordNet's
 }
 NAMES = {"name.seen": 2.0, "name.odds": 1.0}  # for a word that had a capital earlier
 

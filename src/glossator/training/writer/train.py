@@ -93,6 +93,8 @@ def train_writer(
         details, adapter = store.read_details(earlier, KIND, Details), load_file(earlier / ADAPTER)
     details.language = language_of(check_language(language or details.language))
     source = base_folder(details.base, details.revision, progress)
+    if not Path(details.base).is_dir():
+        details.revision = source.name  # the hub's cache names a snapshot by its commit
     if details.digest not in ("", digest := digest_of_base(source)):
         raise GlossatorError(f"{details.base} has changed since {earlier} was tuned on it.")
     details.digest, tokenizer = digest, Tokenizer.from_file(str(source / TOKENIZER))
