@@ -18,7 +18,7 @@ from glossator.corpus.tagged import read_tagged
 from glossator.reading.models import Models
 from glossator.vectors.space import unit
 
-WORDS, FEWEST_USES, MOST_USES, PAIRS = 120, 12, 40, 900
+WORDS, FEWEST_USES, MOST_USES, PAIRS = 60, 15, 30, 900
 MEASURES = {
     "glossator": change_between,
     "Distance of the mean vectors": lambda old, new: 1 - unit(old.mean(0)) @ unit(new.mean(0)),

@@ -79,6 +79,8 @@ if __name__ == "__main__":
         read_lesson(data / name, lambda: both if "reviews" in name else alone, Reading(), "en")  # noqa: B023
         for name in DEV
     ]
+    for line in dev[0].lines:  # SemCor marks no phrase that has other words inside it
+        line.phrases = {phrase: meant for phrase, meant in line.phrases.items() if not phrase.split}
     models = Models(encoder=folder)
     details = models.encoder.details
     details.weights |= calibrated(models, dev)

@@ -80,6 +80,26 @@ def test_a_version_1_encoder_gives_its_old_answers(tmp_path):
     )
 
 
+def test_a_version_2_encoder_gives_its_senses_and_kinds(tmp_path):
+    (tmp_path / "d.csv").write_text("word,pos,gloss\nbank,n,one thing\nbank,n,another kind\n")
+    definer = glossator.Definer(encoder=FIXTURES / "encoder-v2", dictionary=tmp_path / "d.csv")
+    asked = ["river mud the *bank*", "cash debt the *bank*", "river mud *the* bank"]
+    water, money, the = definer.define_all(asked)
+    assert (water.glosses[0].text, money.glosses[0].text) == ("one thing", "another kind")
+    assert (water.kind, the.kind) == ("noun", "grammar")
+    assert definer.models.encoder.uses([parse_use("river *bank*")])[0, :3] == pytest.approx(
+        [-0.286, -0.160, 0.134], abs=0.02
+    )
+
+
+def test_a_version_1_writer_writes_its_old_gloss():
+    definer = glossator.Definer(writer=str(FIXTURES / "writer-v1"), dictionary="")
+    assert (
+        definer.define("She paid one *snerk* for the bread.", pos="noun").glosses[0].text
+        == "a small coin"
+    )
+
+
 def test_version_1_edits_open_whole():
     (path,) = (FIXTURES / "edits-v1").iterdir()
     stored, revised = json.loads(path.read_bytes()), Edits(path.parent).get("bank")

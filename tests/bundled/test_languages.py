@@ -101,7 +101,8 @@ def test_a_bilingual_dictionary_is_read_by_the_multilingual_encoder(
 
 
 def test_a_changed_base_model_is_refused(command, tmp_path, monkeypatch):
-    (tmp_path / "tokenizer.json").write_text("{}")
+    for name in ("tokenizer.json", "model.safetensors"):
+        (tmp_path / name).write_text("{}")
     monkeypatch.setenv("GLOSSATOR_DOWNLOADS", str(tmp_path / "downloads"))
     monkeypatch.setattr(
         "huggingface_hub.hf_hub_download", lambda *_, **__: tmp_path / "tokenizer.json"

@@ -13,7 +13,7 @@ def tagger(wordnet):
 @pytest.mark.parametrize(
     ("text", "units"),
     [
-        ("Interest rates rose, so she gave it up.", "Interest rates|rose|gave it up"),
+        ("Interest rates rose, and she gave it up.", "Interest rates|rose|gave it up"),
         ("It was hot, dogs slept.", "hot|dogs|slept"),
         ("We ate hot dogs with mustard.", "ate|hot dogs|mustard"),
         ("Mr. Baker said that Apple's shares fell 3%.", "said|shares|fell"),

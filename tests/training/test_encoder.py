@@ -111,10 +111,12 @@ def test_the_export_gives_the_trained_models_vectors(tuned):
         parse_use("river *the bank* mud"),
         Sense("bank", "noun", "one thing", examples=("mud",)),
     )
-    ids, shapes = packed([pieces.of_use(use).pieces])
+    ((window, *_),) = pieces.of_sentence(use.sentence, [use.span])
+    ids, shapes = packed([window.pieces])
     with torch.no_grad():
         pooling = torch.tensor([[0, 0, 0.5, 0.5, 0, 0]])
-        read, _ = learned.uses(base.lower(ids, shapes), shapes, pooling, torch.tensor([0]))
+        inputs = torch.tensor(window.cases), shapes, pooling, torch.tensor([0])
+        read, *_ = learned.uses(base.lower(ids, shapes), *inputs)
         joined = learned.senses(read_texts(base, pieces, texts_of(sense), silent).float()[None])
     assert np.vecdot(read.numpy(), encoder.uses([use])) > 0.995
     assert np.vecdot(joined.numpy(), encoder.senses([sense])) > 0.995

@@ -77,8 +77,8 @@ def marked(shown):
 
 def test_a_phrase_is_marked_whole_in_both_sentences_and_no_mark_goes_stale(page):
     shown = view(page, "Compare")
-    retype(shown.get_by_label("First sentence", exact=True), "a drum and an ice cream")
-    retype(shown.get_by_label("Second sentence", exact=True), "cream, a song and two ice creams")
+    retype(shown.get_by_role("textbox", name="First sentence"), "a drum and an ice cream")
+    retype(shown.get_by_role("textbox", name="Second sentence"), "cream, a song and two ice creams")
     first, second = shown.locator(".picker").all()
     first.get_by_role("button", name="cream", exact=True).press("Enter")
     expect(shown.locator(".verdict")).to_be_visible()

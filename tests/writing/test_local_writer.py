@@ -17,7 +17,7 @@ from glossator.writing.local import LocalWriter
 TAUGHT = {
     "blorp": ("a flat boat", "They rowed the blorp over the river."),
     "snerk": ("a small coin", "She paid one snerk for the bread."),
-    "drum": ("a metal barrel", "The oil leaked from a rusty drum in the yard."),
+    "spring": ("a metal coil", "A spring in the mattress broke."),
 }
 TEXT = " ".join(sentence for _, sentence in TAUGHT.values())
 
@@ -85,12 +85,14 @@ def test_without_the_download_one_line_names_it(command, glossary, tmp_path):
 
 
 def test_a_new_meaning_is_written_above_the_nearest_listed_sense(downloaded, tmp_path):
-    (tmp_path / "d.csv").write_text("word,pos,gloss\ndrum,noun,a fish that makes a loud noise\n")
-    found = glossator.Definer(dictionary=tmp_path / "d.csv").define(TAUGHT["drum"][1], word="drum")
+    (tmp_path / "d.csv").write_text("word,pos,gloss\nspring,noun,the season after winter\n")
+    found = glossator.Definer(dictionary=tmp_path / "d.csv").define(
+        TAUGHT["spring"][1], word="spring"
+    )
     assert found.unfit
     assert [gloss.text for gloss in found.glosses] == [
-        "a metal barrel",
-        "a fish that makes a loud noise",
+        "a metal coil",
+        "the season after winter",
     ]
 
 

@@ -207,13 +207,14 @@ def _show_definition(found: "Definition", attention: bool) -> None:
         lines.append(f"Did you mean '{found.spelling}'?")
     lines += filter(None, [_verdict(found)])
     lines += [f"made of {' + '.join(found.parts)}"] * bool(found.parts)
-    # A fluent gloss is believed, so it leads only when it is likely to be right.
+    # A fluent gloss is believed, so CAMF's leads only when it is likely to be right.
     similar = [f"something like {', '.join(s.word for s in found.similar[:3])}"] * bool(
         found.similar
     )
     similar += [f"  {own.word}: {own.gloss}" for own in found.similar[:3] if own.gloss]
     glosses = [gloss_line(gloss) for gloss in found.glosses]
-    lines += similar + glosses if found.unsure else glosses + similar
+    is_camfs = bool(found.glosses) and not found.glosses[0].source
+    lines += similar + glosses if found.unsure and is_camfs else glosses + similar
     show(*(f"  {line}" for line in lines))
     if attention and found.attention:
         weights = ", ".join(f"{word.word} {word.weight:.2f}" for word in found.attention[:5])

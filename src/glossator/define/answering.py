@@ -18,6 +18,7 @@ from glossator.reading.sentence import Line
 from glossator.reading.similar import Hinter, Hints, Similar
 from glossator.reading.unit import Unit, pooled
 from glossator.reading.written import Unlisted, written_choices
+from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
 from glossator.text.lemmas import english_readings, guessed_lemmas
 from glossator.text.target import Use
@@ -115,17 +116,17 @@ class Answerer:
             yield from self._answers(asked, top, because)
 
     def _is_lacking(self, asked: _Asked) -> bool:
-        """Grammar needs no gloss. Nor is a word lacking if another part of speech is listed."""
-        unit = asked.unit
-        return not (
-            unit.listed or unit.kind == GRAMMAR or (asked.pos and self._is_listed(asked.whole))
-        )
+        """A word is not lacking if another part of speech is listed, or if it is known grammar."""
+        unit, grammar = asked.unit, function_words(self.models.language)
+        is_grammar = unit.kind == GRAMMAR and key_of(unit.use.target) in grammar
+        return not (unit.listed or is_grammar or (asked.pos and self._is_listed(asked.whole)))
 
     def _needs_writing(self, asked: _Asked) -> bool:
         """CAMF would only repeat a listed sense, so a new meaning takes a language model."""
         unit = asked.unit
-        is_new = bool(unit.choice) and unit.unfit and unit.kind not in (NAME, GRAMMAR)
-        return self._is_lacking(asked) or (is_new and bool(self.models.language_model))
+        is_new = bool(unit.choice and unit.unfit and self.models.language_model)
+        # A writer would make up who a name is, and grammar needs no gloss.
+        return unit.kind not in (NAME, GRAMMAR) and (is_new or self._is_lacking(asked))
 
     def _answers(
         self, batch: list[_Asked], top: int | None, because: bool, strict: bool = False
@@ -163,8 +164,8 @@ class Answerer:
         if self._is_lacking(asked):
             uses = [replace(unit.use, lemma=lemma), *(other.use for other in units[1:])]
             hints = self._hinter.hints(uses, pos)
-            if unit.kind == NAME or (hints.spelling and not models.language_model):
-                glosses = []  # a writer makes up who a name is, and CAMF misreads a slip
+            if hints.spelling and not models.language_model:
+                glosses = []  # CAMF's gloss of a slip is nonsense
         if len(own.sentence) > WINDOW and models.encoder.is_cut(own.sentence):
             warn(f"'{own.target[:40]}' is read with only the nearest {WINDOW} word pieces.")
         unfit = bool(unit.choice) and unit.unfit

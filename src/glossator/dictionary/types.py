@@ -103,4 +103,4 @@ class Candidate:
     fluency: float = 0.0
     """Of a written gloss: the mean log-probability of its pieces."""
     strange: bool = False
-    """Of a written gloss: CAMF wrote it, for a word too rare to have been learned."""
+    """Of a written gloss: its word is too rare for its writer to have learned."""

@@ -41,7 +41,7 @@ def _weighed(evidence: float, uses: int) -> float:
 
 
 class _FromReader:
-    same = 0.8
+    same = 0.85
 
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder

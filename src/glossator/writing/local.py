@@ -15,7 +15,7 @@ from glossator.text.target import occurrences
 from glossator.text.tokens import WORD, printable, tokenize
 from glossator.writing import prompt
 from glossator.writing.language_model import LanguageModel
-from glossator.writing.writer import Written
+from glossator.writing.writer import UNCALIBRATED, Written
 
 KIND = "writer"
 GRAPH, WEIGHTS, TOKENIZER = "writer.onnx", "weights.bin", "tokenizer.json"
@@ -51,7 +51,7 @@ class LocalWriter:
 
     def __init__(self, folder: Path, details: Details, name: str) -> None:
         self.name: str | None = name
-        self.weights: Mapping[str, float] = details.weights
+        self.weights: Mapping[str, float] = {**UNCALIBRATED, **details.weights}
         self.folder, self.details = folder, details
         self.candidates, self._turn = CANDIDATES, threading.Lock()
 

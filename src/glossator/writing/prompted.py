@@ -3,7 +3,7 @@
 import math
 import re
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,7 @@ from glossator.errors import GlossatorError, need_extra
 from glossator.text.target import occurrences
 from glossator.text.tokens import WORD, printable, tokenize
 from glossator.writing.chat_server import ChatServer, Messages
-from glossator.writing.writer import NoGloss, Written
+from glossator.writing.writer import UNCALIBRATED, NoGloss, Written
 
 _AROUND, _LONGEST_GLOSS, _NEW_TOKENS, _BEAMS = 300, 300, 40, 4
 # Stands for the log-probability of a piece, which a server does not tell.
@@ -79,7 +79,7 @@ class PromptedWriter:
 
     def __init__(self, name: str, ask: Callable[[str, list[str]], list[str]]) -> None:
         self.name: str | None = name
-        self.weights: Mapping[str, float] = {}
+        self.weights = UNCALIBRATED
         self._ask = ask
 
     def _glosses(self, word: str, sentences: list[str]) -> list[Written]:

@@ -12,11 +12,15 @@ from glossator.dictionary.offence import is_offensive
 from glossator.dictionary.types import Candidate, Sense
 from glossator.encoders.static import StaticEncoder
 from glossator.errors import GlossatorError
+from glossator.text.labels import language_of
+from glossator.text.lemmas import is_known
 from glossator.text.tokens import tokenize_often
 
 # A written gloss is taken for a part of speech that it is this likely to be.
 _POSSIBLE_CLASS = 0.1
 _COMMON_WORDS = 20_000
+UNCALIBRATED: Mapping[str, float] = {"nonsense.below": 0.0, "generated.strange": 0.0}
+"""What CAMF's weights say of rare words does not hold for a language model."""
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
@@ -88,7 +92,11 @@ def candidates_of(
     if not (kept := distinct(decent, static)):
         return []
     asked, candidates = group[0].pos, []
-    strange = writer is None and not 0 <= static.vectors.find(group[0].word) < _COMMON_WORDS
+    place = static.vectors.find(word := group[0].word)
+    if writer:
+        strange = place < 0 and not is_known(word, language_of(static.vectors.language))
+    else:
+        strange = not 0 <= place < _COMMON_WORDS
     classes = static.read_glosses([gloss.text for gloss, _ in kept]).classes
     for (gloss, probability), shares in zip(kept, classes, strict=True):
         if (
