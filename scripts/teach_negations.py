@@ -65,7 +65,7 @@ def report(when):
 
 
 torch.manual_seed(0)
-models, graph, chance = Models(), Graph(sys.argv[1]), random.Random(0)
+models, graph, chance = Models(), Graph(Path(sys.argv[1])), random.Random(0)
 rows = {word: row for row, word in enumerate(models.guesser.words)}
 stored = load_file(path := store.BUNDLED_GUESSER / "guesser.safetensors")
 arrays = {n: a * stored.get(f"{n}.scales", 1) for n, a in stored.items() if "scales" not in n}

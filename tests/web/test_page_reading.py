@@ -66,8 +66,8 @@ def test_choices_and_known_words_outlast_a_reload_and_reach_the_vocabulary(page)
 
 
 def test_a_level_hides_easy_words(page):
-    shown = opened(page, "The money bought a flute.")
-    expect(shown.locator(".word")).to_have_text(["money", "flute"])
+    shown = opened(page, "The price of a flute.")
+    expect(shown.locator(".word")).to_have_text(["price", "flute"])
     shown.get_by_label("Gloss").select_option("A2")
     expect(shown.locator(".word")).to_have_text(["flute"])
     page.reload()

@@ -61,7 +61,7 @@ def test_twenty_clients_each_get_their_own_answer(api, toy_model, glossary):
     assert api.base_url.host == "127.0.0.1"
     for word, answer in zip(words, answers, strict=True):
         assert answer == (
-            asdict(definer.define(f"the *bank* of {word}")),
+            json.loads(json.dumps(asdict(definer.define(f"the *bank* of {word}")))),
             asdict(finder.find(word)),
             word,
         )
@@ -103,7 +103,7 @@ def test_other_sites_are_refused(api, headers, status):
 @pytest.mark.parametrize(
     ("content", "status", "message"),
     [
-        (b" " * (MOST_BYTES + 1), 413, "bytes"),
+        (b" " * (MOST_BYTES + 1), 413, "1 MB"),
         (iter([b"{}"]), 411, "Content-Length"),
         (b"[" * 100_000, 400, "parsing"),
         (b"{", 400, "JSON"),

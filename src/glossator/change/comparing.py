@@ -72,7 +72,8 @@ class Comparer:
             return None
         senses = [candidate.sense for candidate in self.drafter.sampler.senses(word)]
         found = self.drafter.sorter.sort([*sides[0], *sides[1]], senses)
-        return change_between(*np.split(found.vectors, [len(sides[0])])), found, sides
+        vectors = self.drafter.sorter.space.without_topic(found.vectors)
+        return change_between(*np.split(vectors, [len(sides[0])])), found, sides
 
     def described(
         self, word: str, change: float, found: Sorted, sides: list[list[Read]]

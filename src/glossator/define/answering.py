@@ -125,8 +125,9 @@ class Answerer:
         """CAMF would only repeat a listed sense, so a new meaning takes a language model."""
         unit = asked.unit
         is_new = bool(unit.choice and unit.unfit and self.models.language_model)
-        # A writer would make up who a name is, and grammar needs no gloss.
-        return unit.kind not in (NAME, GRAMMAR) and (is_new or self._is_lacking(asked))
+        # Our writers would make up who a name is. A user's own model may have learned it.
+        is_word = unit.kind not in (NAME, GRAMMAR) or not (self.models.bundled or unit.choice)
+        return is_word and (is_new or self._is_lacking(asked))
 
     def _answers(
         self, batch: list[_Asked], top: int | None, because: bool, strict: bool = False

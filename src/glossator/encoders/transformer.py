@@ -23,7 +23,7 @@ from glossator.text.target import Use
 KIND = "encoder"
 TOKENIZER = "tokenizer.json"
 GRAPHS = {name: f"{name}.onnx" for name in ("uses", "texts", "senses")}
-_PIECES_AT_ONCE, _SENSES_AT_ONCE = 160, 1024
+_PIECES_AT_ONCE, _SENSES_AT_ONCE, _SIGNS_KEPT = 160, 1024, 5000
 THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -57,6 +57,7 @@ class TransformerEncoder:
         self.digest = store.digest_of(manifest.files)
         self._known = Memo(cache_folder() / f"{self.digest[:16]}-senses.sqlite")
         self._session = cache(self._open)
+        self._signs: dict[Marked, np.ndarray] = {}
 
     def _open(self, graph: str) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()
@@ -100,6 +101,18 @@ class TransformerEncoder:
         widths = [2 * self.details.width, *[SIGNS] * self.details.signs]
         vectors, *signs = self._run("uses", targets, *widths)
         return vectors, Signs.of(signs[0]) if signs else None
+
+    def signs(self, sentences: Sequence[Marked]) -> Signs:
+        """For an encoder that has none. They are small, so those of recent sentences are kept."""
+        if len(known := self._signs) > _SIGNS_KEPT:
+            known = self._signs = {}  # not cleared, since another thread may be reading it
+        keys = [(text, tuple(spans)) for text, spans in sentences]
+        new = [key for key in dict.fromkeys(keys) if key not in known]
+        targets = [own for key in new for own in self._pieces.of_sentence(*key)]
+        _, table = self._run("uses", targets, 2 * self.details.width, SIGNS)
+        ends = np.cumsum([len(spans) for _, spans in new], dtype=int)
+        known |= zip(new, np.split(table, ends), strict=False)
+        return Signs.of(np.concatenate([known[key] for key in keys]))
 
     def uses(self, uses: Sequence[Use]) -> np.ndarray:
         by_sentence = groupby(uses, lambda use: use.sentence)

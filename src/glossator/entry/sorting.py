@@ -65,7 +65,7 @@ class Sorter:
         """Into `count` groups, or as many as can be told apart. The largest comes first."""
         vectors, same = self.space.of(reads), self.space.same
         if not senses:
-            labels = grouping.group(vectors, same, count)
+            labels = grouping.group(vectors, self.space.same_unlisted, count)
             return Sorted([Group(rows, new=True) for rows in _rows_of(labels)], vectors)
         shares, none = self._chances(reads, senses)
 

@@ -22,9 +22,14 @@ _PRIOR_USES = 10
 class UseVectors(Protocol):
     same: float
     """Two groups have one meaning above this likeness."""
+    same_unlisted: float
+    """The same, where no dictionary can tell that two topics have one sense."""
 
     def of(self, reads: Sequence[Read]) -> np.ndarray:
         """Rows of length 1."""
+
+    def without_topic(self, rows: np.ndarray) -> np.ndarray:
+        """As far as that can be done. Two corpora differ in topics, whatever their meanings."""
 
     def newness(self, reads: Sequence[Read], senses: Sequence[Sense], none: np.ndarray) -> float:
         """Above 0 if these uses have none of the senses. `none` has the reader's chances."""
@@ -41,13 +46,16 @@ def _weighed(evidence: float, uses: int) -> float:
 
 
 class _FromReader:
-    same = 0.85
+    same, same_unlisted = 0.85, 0.8
 
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
 
     def of(self, reads: Sequence[Read]) -> np.ndarray:
-        return self.encoder.meanings(np.stack([read.unit.vector for read in reads]))
+        return unit(np.stack([read.unit.vector for read in reads]))
+
+    def without_topic(self, rows: np.ndarray) -> np.ndarray:
+        return self.encoder.meanings(rows)
 
     def newness(self, reads: Sequence[Read], senses: Sequence[Sense], none: np.ndarray) -> float:
         return _weighed(float(none.mean()) - 0.5, len(reads))
@@ -73,7 +81,7 @@ def _whitener(usual: np.ndarray, power: float) -> Callable[[np.ndarray], np.ndar
 class _FromWordVectors:
     """Word vectors say little of one use, so this takes what sets it apart from the corpus."""
 
-    same = 0.33
+    same = same_unlisted = 0.33
 
     def __init__(self, static: StaticEncoder, background: Sequence[Citation]) -> None:
         self.static = static
@@ -93,6 +101,9 @@ class _FromWordVectors:
         citations = [read.citation for read in reads]
         parts = zip(self._parts(citations), self._whiteners, _PARTS, strict=True)
         return unit(np.hstack([weight * unit(whiten(part)) for part, whiten, (weight, _) in parts]))
+
+    def without_topic(self, rows: np.ndarray) -> np.ndarray:
+        return rows
 
     def newness(self, reads: Sequence[Read], senses: Sequence[Sense], none: np.ndarray) -> float:
         """Whether no gloss is near what sets these contexts apart."""

@@ -115,7 +115,7 @@ class Models:
         if signs:
             return vectors, signs
         if self.language == "en":
-            signs = open_encoder(store.BUNDLED_ENCODER).read(sentences)[1]
+            signs = open_encoder(store.BUNDLED_ENCODER).signs(sentences)
         usual = self.encoder.weights.get(USUAL_FIT)
         bars = None if usual is None else np.full(len(vectors), usual - _BAR_BELOW_USUAL)
         return vectors, (signs or plain_signs(sentences, self.language))._replace(bars=bars)

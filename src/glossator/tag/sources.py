@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 
 from glossator.corpus.documents import BINARY_SUFFIXES
@@ -41,14 +40,6 @@ class Source:
     def work(self) -> tuple[str, str]:
         """The text that it belongs to as a whole."""
         return self.name, "" if self.is_placed else self.document
-
-
-@dataclass(frozen=True)
-class Section:
-    """A chapter, a page or a run of cues. An empty line parts its paragraphs."""
-
-    place: str
-    text: str
 
 
 def tags_within(tags: Sequence[Tag], start: int, end: int) -> tuple[Tag, ...]:
@@ -115,19 +106,6 @@ def opens_paragraph(source: Source, before: Source | None) -> bool:
     if not before or source.opens_passage:
         return True
     return not source.is_placed and source.line != before.line + before.written.count("\n")
-
-
-def read_sections(path: Path, encoding: str = "utf-8") -> Iterator[Section]:
-    """A file's text as a reader would see it. No sentence runs across two sections."""
-    passages = read_passages(path, encoding)
-    sources = (source for passage in passages for source in _sources(str(path), passage))
-    for place, own in groupby(sources, lambda source: source.document):
-        parts, before = [], None
-        for source in own:
-            gap = "\n\n" if opens_paragraph(source, before) else " "
-            parts += gap, source.text.replace("\r", "\n")
-            before = source
-        yield Section(place, "".join(parts[1:]))
 
 
 def _lines_in(path: Path) -> int:

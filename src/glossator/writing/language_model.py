@@ -56,7 +56,7 @@ class LanguageModel:
         pieces = [piece for path in paths for piece in path.unread]
         start, self._filled = self._filled, self._filled + len(pieces)
         mask = np.full((len(pieces), self._filled), _UNSEEN)
-        places, slots, row = [], [], 0
+        places, slots, row = list[int](), [], 0
         for path in paths:
             count = len(path.unread)
             slots.append([*path.seen, *range(start + row, start + row + count)])
