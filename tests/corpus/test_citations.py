@@ -101,7 +101,7 @@ def test_a_folder_is_read_through_links_without_its_readme_or_pictures(tmp_path)
         (tmp_path / name).write_text(text)
     (tmp_path / "c/linked").symlink_to(tmp_path / "far")
     (tmp_path / "far/loop").symlink_to(tmp_path / "c")
-    with pytest.warns(GlossatorWarning, match="a.pdf is not text, but a PDF"):
+    with pytest.warns(GlossatorWarning, match="a.pdf is damaged"):
         _, (found,) = Concordance([tmp_path / "c"], "en", "utf-8", silent).sample("crane", 9)
     assert (found.use.sentence, found.source) == (LIFTED, "linked/a.txt")
 

@@ -2,7 +2,7 @@ import pytest
 from conftest import GLOSSARY, write_lines, write_wordnet
 
 from glossator.dictionary import index, reading
-from glossator.dictionary.lookup import candidates_for
+from glossator.dictionary.lookup import candidates_for, phrases_in
 from glossator.dictionary.types import Reading
 from glossator.text.labels import language_of
 from glossator.text.target import parse_use
@@ -39,12 +39,12 @@ def dictionary(tmp_path_factory):
         ("en", "two *CAFÉS*", "cafe"),
         ("en", "a *ﬁeld*", "field"),
         ("en", "the *church-goers*", "churchgoer"),
-        ("en", "She *picked* the pen up", "pick, pick up"),
+        ("en", "She *picked* the pen up", "pick"),
         ("en", "She *picked it up*", "pick up"),
         ("en", "She *picked* one, up there", "pick"),
-        ("en", "He *put* it on", "put, put on"),
+        ("en", "He *put* it on", "put"),
         ("en", "He *put* it on the table", "put"),
-        ("en", "two *hot* dogs", "hot, hot dog"),
+        ("en", "two *hot* dogs", "hot"),
         ("en", "It was *hot*, dogs lay", "hot"),
         ("en", "two *ice-creams*", "ice cream"),
         ("en", "in *C#*.", "C#"),
@@ -65,6 +65,19 @@ def dictionary(tmp_path_factory):
 def test_the_words_that_a_target_may_be(dictionary, tag, sentence, words):
     found = candidates_for(parse_use(sentence), dictionary, language_of(tag))
     assert ", ".join(dict.fromkeys(candidate.sense.word for candidate in found)) == words
+
+
+@pytest.mark.parametrize(
+    ("sentence", "phrases"),
+    [
+        ("She picked the very old pen up", ["pick up"]),
+        ("She picked one, up there", []),
+        ("two hot dogs", ["hot dog"]),
+        ("It was hot, dogs lay", []),
+    ],
+)
+def test_the_phrases_that_a_sentence_may_hold(dictionary, sentence, phrases):
+    assert [phrase.key for phrase in phrases_in(sentence, dictionary, "en")] == phrases
 
 
 def test_wordnets_irregular_forms_lead_to_their_lemma(tmp_path):

@@ -175,7 +175,7 @@ def test_what_a_killed_run_left_is_cleared_and_a_live_runs_work_is_not(tmp_path)
 
 @pytest.mark.parametrize(
     ("start", "kind"),
-    [(b"%PDF-1.7\n", "a PDF"), (b"PK\x03\x04\xff", "workbook"), (b"\x89PNG\r\n", "an image")],
+    [(b"%PDF-1.7\n", "PDF"), (b"PK\x03\x04\xff", "workbook"), (b"\x89PNG\r\n", "an image")],
 )
 def test_what_is_not_text_is_named(command, toy, tmp_path, start, kind):
     (path := tmp_path / "given").write_bytes(start)

@@ -83,7 +83,8 @@ def define(
             print_json(found)
         else:
             _show_definition(found, attention)
-            _offer_the_writer(found, definer)
+            if not writer:
+                _offer_the_writer(found, definer)
         return
     errors = []
     for row in definer.define_file(

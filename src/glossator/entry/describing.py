@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from glossator.corpus.concordance import Concordance
+from glossator.dictionary.lookup import preferred
 from glossator.dictionary.offence import label_of
 from glossator.dictionary.types import DRAFT, Candidate, Sense
 from glossator.entry import grouping, illustration
@@ -85,6 +86,9 @@ class Describer:
             units = self._reader.read_uses(replace(use, lemma=None) for use in uses)
             pos = part_of_speech_of(units)
             free = [c for c in listed if c.sense in group.senses or c.sense.id not in taken]
+            # Wiktionary words most of WordNet's meanings again, and would split their scores.
+            in_fallback = any(sense.fallback for sense in group.senses[:1])
+            free = [c for c in free if c.sense.fallback == in_fallback or c.sense in group.senses]
             if group.new:
                 glosses = self._written(word, pos, units, found, [c.sense for c in listed])
                 best = glosses[0] if glosses and self._is_good(glosses[0]) else None
@@ -131,7 +135,8 @@ class Describer:
         """With these senses, numbered and illustrated by the uses that they now have."""
         same = {sense.key: sense.uses for sense in entry.senses if sense.examples}
         shown = {name for sense in senses for name in sense.ids}
-        listed = [c.sense for c in self.sampler.senses(entry.word) if c.sense.id not in shown]
+        senses_listed = preferred(self.sampler.senses(entry.word))
+        listed = [c.sense for c in senses_listed if c.sense.id not in shown]
         sampled = sum(len(sense.uses) for sense in senses)
         numbered = [
             replace(

@@ -71,8 +71,8 @@ class EarlierNames:
         return found
 
 
-def plain_signs(sentences: Sequence[Marked], language: str) -> Signs:
-    """For a language that no trained model reads. Any phrase that is listed is taken as meant."""
+def plain_signs(sentences: Sequence[Marked], language: str, link: float) -> Signs:
+    """For a language whose kinds no model knows. Every phrase has the log-odds `link`."""
     kinds = []
     for text, spans in sentences:
         # Capitals say nothing in a heading, or in a language that gives one to every noun.
@@ -83,5 +83,7 @@ def plain_signs(sentences: Sequence[Marked], language: str) -> Signs:
             else:
                 is_name = telling and _INSIDE_A_SENTENCE.match(text, start)
                 kinds.append(surely(NAME) if is_name else ANY_CLASS)
-    links = np.ones((len(kinds), LINK), np.float32)
-    return Signs(None, np.log(np.reshape(kinds, (-1, len(KINDS))) + 1e-9), links, links)
+    lasts = np.full((len(kinds), LINK), 1 / LINK, np.float32)
+    return Signs(
+        None, np.log(np.reshape(kinds, (-1, len(KINDS))) + 1e-9), np.full_like(lasts, link), lasts
+    )

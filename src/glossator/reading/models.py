@@ -1,6 +1,6 @@
 """All the models that answer a question, each loaded once and only when it is needed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from glossator.errors import GlossatorError, warn
 from glossator.files import store
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.reading.kinds import plain_signs
-from glossator.reading.weights import USUAL_FIT
+from glossator.reading.weights import UNFIT_BELOW, USUAL_FIT
 from glossator.text.labels import check_language, language_of, part_of_speech
 from glossator.text.language import other_language
 from glossator.vectors.attention.methods import Method
@@ -31,7 +31,14 @@ from glossator.writing.camf import CamfWriter
 from glossator.writing.writer import Writer
 
 REVERSE_KIND = "reverse model"
-_BAR_BELOW_USUAL = 0.1
+_BESIDE_THE_BAR = 0.1
+
+
+def _fixed_bar(weights: Mapping[str, float]) -> float | None:
+    """For an encoder that gives none. One of format 1 has the fit at which none should win."""
+    if UNFIT_BELOW in weights:
+        return weights[UNFIT_BELOW] + _BESIDE_THE_BAR
+    return weights[USUAL_FIT] - _BESIDE_THE_BAR if USUAL_FIT in weights else None
 
 
 def encoder_folder(name: PathLike) -> Path:
@@ -116,9 +123,11 @@ class Models:
             return vectors, signs
         if self.language == "en":
             signs = open_encoder(store.BUNDLED_ENCODER).signs(sentences)
-        usual = self.encoder.weights.get(USUAL_FIT)
-        bars = None if usual is None else np.full(len(vectors), usual - _BAR_BELOW_USUAL)
-        return vectors, (signs or plain_signs(sentences, self.language))._replace(bars=bars)
+        bar = _fixed_bar(self.encoder.weights)
+        bars = None if bar is None else np.full(len(vectors), bar)
+        # A phrase must then fit well to be meant. Word vectors cannot tell, and take every one.
+        signs = signs or plain_signs(sentences, self.language, 1 if bar is None else -1)
+        return vectors, signs._replace(bars=bars)
 
     @cached_property
     def guesser(self) -> Guesser | None:

@@ -156,7 +156,11 @@ class Reader:
                 self._of_phrase(sentence, covering[inside[0]]),
                 sentence.text[slice(*focus)],
             )
-            is_asked = unit.span == focus or (inside == (focus,) and not _is_defined_by(word, unit))
+            is_listed = self.dictionary and senses_of_word(
+                word, False, self.dictionary, self.language
+            )
+            stands_alone = is_listed and _is_defined_by(word, unit)
+            is_asked = unit.span == focus or (inside == (focus,) and not stands_alone)
             if is_asked and _of_class(unit.listed, part_of_speech(tag.pos if tag else "")):
                 return unit
         words = tuple(word for word in sentence.words if focus[0] <= word[0] < focus[1])

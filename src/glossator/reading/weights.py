@@ -34,7 +34,7 @@ NONE = {
 PHRASES = {
     "phrase": 0.0,
     "phrase.link": 1.0,
-    "phrase.margin": 0.0,
+    "phrase.margin": 0.3,
     "phrase.verb": 0.3,  # of a verb phrase: the log-chance that its first word is a verb
     "phrase.split": 0.0,
     "phrase.long": 0.0,  # more than two words
@@ -51,6 +51,7 @@ NAMES = {"name.seen": 2.0, "name.odds": 1.0}  # for a word that had a capital ea
 
 # These are fitted for an encoder, and have no usual value.
 USUAL_FIT = "usual.fit"  # the median of a use's best fit
+UNFIT_BELOW = "unfit.below"
 SAME_ABOVE, RELATED_ABOVE = "same.above", "related.above"  # the likeness of two uses
 NONSENSE_BELOW = "nonsense.below"  # a written gloss of a rare word is withheld below this score
 SURE_ABOVE = "sure.above"  # the score that a written gloss needs, not to be called unsure
