@@ -13,8 +13,8 @@ DATA = Path(os.environ["GLOSSATOR_DATA"])
 rows = [
     line.split("\t") for line in (DATA / "descriptions.tsv").read_text("utf-8").splitlines()[1:]
 ]
-wiktionary = DATA / "dictionaries/wiktionary-en.jsonl.xz"
-for name, dictionary in {"none": "", "WordNet": "wordnet", "both": ["wordnet", wiktionary]}.items():
+
+for name, dictionary in {"WordNet": "wordnet", "both": ["wordnet", "wiktionary"]}.items():
     finder = glossator.Finder(dictionary=dictionary)
     senses = finder.dictionary.senses_at(range(len(finder.dictionary))) if dictionary else {}
     candidates = {*finder.search.rows, *(sense.word.lower() for sense in senses.values())}

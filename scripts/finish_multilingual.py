@@ -24,6 +24,7 @@ from glossator.reading.weights import USUAL_FIT, logit
 
 CORPORA = {"es": "es-wikipedia", "fr": "fr-novels", "it": "it-novels", "ru": "ru-novels"}
 USES = 15
+PRIOR = 0.8  # the encoder has learned how common senses are only for English words
 FLAGGED = 0.015  # of these main senses, since a word's other senses fit far less well
 
 
@@ -50,6 +51,7 @@ with tempfile.TemporaryDirectory() as work:
     excess = np.quantile([logit(choice.none) for choice in found], 1 - FLAGGED)
     details.weights["none"] = round(details.weights["none"] - max(float(excess), 0), 4)
     details.weights[USUAL_FIT] = round(float(np.median([choice.fits[0] for choice in found])), 4)
+    details.weights["dictionary.share"] = PRIOR
     as_fetched = hf_hub_download(
         multilingual.BASE, transformer.TOKENIZER, revision=multilingual.REVISION
     )

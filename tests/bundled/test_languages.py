@@ -100,6 +100,13 @@ def test_a_bilingual_dictionary_is_read_by_the_multilingual_encoder(
     refused(command(*asked), "glossator download multilingual")
 
 
+def test_an_earlier_download_of_the_same_weights_is_kept(downloaded):
+    current = (manifest := downloaded / "manifest.json").read_bytes()
+    manifest.write_bytes(current.replace(b'"dictionary.share": 0.8', b'"dictionary.share": 0.2'))
+    assert manifest.read_bytes() != current
+    assert glossator.Definer(language="es").models.encoder.weights["dictionary.share"] == 0.8
+
+
 def test_a_changed_base_model_is_refused(command, tmp_path, monkeypatch):
     for name in ("tokenizer.json", "model.safetensors"):
         (tmp_path / name).write_text("{}")

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import msgspec
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
@@ -20,7 +21,17 @@ _KIND, _FILES = "encoder", ("tokenizer.json", "model.safetensors")
 
 def _is_current(folder: Path) -> bool:
     ours, theirs = (own / store.MANIFEST for own in (store.BUNDLED_MULTILINGUAL, folder))
-    return theirs.is_file() and theirs.read_bytes() == ours.read_bytes()
+    if not theirs.is_file() or theirs.read_bytes() == ours.read_bytes():
+        return theirs.is_file()
+    try:
+        files = msgspec.json.decode(theirs.read_bytes(), type=store.Manifest).files
+    except msgspec.DecodeError:
+        return False
+    if files != msgspec.json.decode(ours.read_bytes(), type=store.Manifest).files:
+        return False
+    with writing.new_file(theirs, overwrite=True) as draft:  # only the calibration is newer
+        shutil.copyfile(ours, draft)
+    return True
 
 
 def installed(language: str = "") -> Path:
