@@ -54,6 +54,7 @@ print("|---|---|---|---|---|---|")
 for path in arguments.files:
     with path.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[: arguments.rows]
+    rows = [row for row in rows if any(map(str.isalnum, row["lemma"]))]  # `%` cannot be marked
     listed, commonest, ours = scores(rows, path.stem, synsets)
     cells = f"{100 * listed.mean():.1f}", percent(commonest), percent(ours)
     p_value = paired_p_value(ours - commonest)

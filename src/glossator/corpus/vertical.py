@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
+import regex
+
 from glossator.corpus.formats import Passage, name_in
 from glossator.files.opening import read_lines
 from glossator.text.tokens import space_before
 from glossator.text.words import Tag
 
-_STRUCTURE = re.compile(r"""<(/?)([A-Za-z][\w.:-]*+)((?:\s(?:"[^"]*+"|[^<>])*+)?)/?>""")
+_STRUCTURE = regex.compile(r"""<(/?)([A-Za-z][\w.:-]*+)((?:\s(?:"[^"]*+"|[^<>])*+)?)/?>""")
 _COLUMNS = re.compile(r"<!--\s*#vrt\s+positional-attributes:(.*)-->")
 _START = re.compile(
     r"\s*+(?:<.*+\n\s*+)*?<(?:s|p|sentence)\b[^<>\n]*+>\n[^\s<]++(?:\t.*+)?\n(?:\S++(?:\t.*+)?|<.*)$",

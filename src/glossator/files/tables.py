@@ -8,6 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+import regex
+
 from glossator.errors import GlossatorError
 from glossator.files.opening import LONGEST_LINE, open_binary, plain_suffix
 from glossator.progress import Progress, silent
@@ -16,7 +18,7 @@ csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))  # a cell may be
 SEPARATORS = "\t;,|"
 HEADER_WITHIN_LINES = 100
 # A spreadsheet quotes a whole cell; any other quote in TSV is text.
-_TSV_CELL = re.compile(r'(?:"((?:[^"\t]|"")*+)"|([^\t\n]*))(\t|\n|\Z)')
+_TSV_CELL = regex.compile(r'(?:"((?:[^"\t]|"")*+)"|([^\t\n]*))(\t|\n|\Z)')
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 
 Row = tuple[int, list[str]]

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from html import unescape
 from html.parser import HTMLParser
 
+import regex
+
 from glossator.text.function_words import word_set
 
 # Any element that is in none of these sets stands between two words.
@@ -28,7 +30,7 @@ _FRAGMENT = re.compile(
 )
 # The parser is shown no entities, since it would not say how long they were.
 _AMPERSAND = "\uffff"
-_PIECES = re.compile(
+_PIECES = regex.compile(
     r"([ \t\r\n\f]+)|\uffff#?\w{0,32};?|(?:[^ \t\r\n\f\uffff]++| (?![ \t\r\n\f]|$))++"
 )
 

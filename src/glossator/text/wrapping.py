@@ -4,10 +4,13 @@ import re
 from functools import partial
 from itertools import pairwise
 
+import regex
+
 _NARROWEST, _WIDEST = 20, 160
 _LINES_A_STOP, _LOWER_CASE_WORDS_A_STOP = 12, 40
 _SAMPLE = 100_000
-_PARAGRAPH = re.compile(r"^[^\S\n]*+\S.*+(?:\n[^\S\n]*+\S.*+)++", re.MULTILINE)
+# Before Python 3.11.5, `re` gets a possessive group wrong.
+_PARAGRAPH = regex.compile(r"^[^\S\n]*+\S.*+(?:\n[^\S\n]*+\S.*+)++", regex.MULTILINE)
 _CLOSED = re.compile(r"[.!?…:;।؟][\"'”’»)\]_*]{0,4}$")
 _STOP = re.compile(r"[.!?…।؟][\"'”’»)\]_*]{0,4}(?=\s|$)")
 _INNER_STOP = re.compile(r"[.!?…।؟][\"'”’»)\]_*]{0,4} +\S")
