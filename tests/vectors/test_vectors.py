@@ -130,7 +130,7 @@ def test_compression_keeps_cosines(toy, tmp_path):
 
 def test_a_large_folder_opens_without_being_read(toy, monkeypatch):
     monkeypatch.setattr(store, "HASH_ON_OPEN_BYTES", 0)
-    monkeypatch.setattr(store, "_sha256", pytest.fail)
+    monkeypatch.setattr(store, "sha256", pytest.fail)
     assert isinstance(glossator.load_vectors(toy / "vectors").tables["left"].values.base, np.memmap)
 
 
