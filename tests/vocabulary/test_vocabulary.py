@@ -1,6 +1,9 @@
 """From a text to the meanings worth learning, and on to a table or a deck."""
 
 import csv
+import itertools
+import time
+from types import SimpleNamespace
 
 import pytest
 from anki.collection import Collection, ImportAnkiPackageRequest
@@ -67,13 +70,15 @@ def test_a_printed_glossary_credits_its_dictionary_and_text_stays_text(words, tm
     assert "Princeton" in text and "nobody" in text and "<b>nobody" not in text
 
 
-def test_anki_imports_a_deck_and_a_second_import_updates_it(words, story, tmp_path):
+def test_anki_imports_a_deck_and_a_second_import_updates_it(words, story, tmp_path, monkeypatch):
     anki = Collection(str(tmp_path / "own.anki2"))
+    # Anki tells a newer note by its second, so the two decks are made a minute apart.
+    clock = SimpleNamespace(time=itertools.count(time.time() - 120, 60).__next__)
+    monkeypatch.setattr("glossator.vocabulary.exports.time", clock)
     for text in (STORY, STORY.replace("house", "cottage")):
         story.write_text(text)
         found = words(out=tmp_path / "a.apkg", overwrite=True, level="C1")
         request = ImportAnkiPackageRequest(package_path=str(tmp_path / "a.apkg"))
-        request.options.update_notes = 1  # always, since both decks are made within a second
         anki.import_anki_package(request)
     assert anki.note_count() == len(found)
     (card,) = map(anki.get_card, anki.find_cards("Word:caprice"))
