@@ -12,7 +12,7 @@ from safetensors import SafetensorError
 
 from glossator.errors import GlossatorError, some_of
 from glossator.files import store
-from glossator.files.opening import files_below
+from glossator.files.opening import files_below, open_binary
 from glossator.files.scratch import REPLACED, scratch
 
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -181,3 +181,9 @@ def new_file(path: Path, overwrite: bool) -> Iterator[Path]:
                 _take_name(draft, path.resolve())
             except FileExistsError:
                 raise _outrun(draft, path.resolve()) from None
+
+
+def write_file(path: Path, data: bytes, overwrite: bool) -> None:
+    """Whole or not at all, and compressed if its suffix says so."""
+    with new_file(path, overwrite) as draft, open_binary(draft, "wb") as file:
+        file.write(data)

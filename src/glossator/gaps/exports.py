@@ -5,7 +5,7 @@ from pathlib import Path
 from glossator.dictionary.types import DRAFT
 from glossator.errors import GlossatorError
 from glossator.files import writing
-from glossator.files.opening import PathLike, open_binary, plain_suffix
+from glossator.files.opening import PathLike, plain_suffix
 from glossator.files.tables import table_bytes
 from glossator.gaps.ranking import Gaps
 
@@ -41,5 +41,4 @@ def glossary_of(found: Gaps, separator: str) -> bytes:
 
 def export_gaps(found: Gaps, out: PathLike, *, overwrite: bool = False) -> None:
     data = glossary_of(found, separator_for(Path(out)))
-    with writing.new_file(Path(out), overwrite) as draft, open_binary(draft, "wb") as file:
-        file.write(data)
+    writing.write_file(Path(out), data, overwrite)

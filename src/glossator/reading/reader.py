@@ -22,7 +22,9 @@ from glossator.text.keys import key_of
 from glossator.text.labels import part_of_speech
 from glossator.text.target import Use
 
-_MENUS_KEPT, _LARGEST_GLOSSARY = 12_000, 20_000
+LARGEST_GLOSSARY = 20_000
+"""In senses. A larger dictionary of the user's is taken for a general one."""
+_MENUS_KEPT = 12_000
 # Encoding senses is the slow part, so none are encoded for what is this unlikely to be meant.
 _HOPELESS_LINK, _HOPELESS_FALLBACK = -5.0, 0.02
 
@@ -33,7 +35,7 @@ class Reader:
     def __init__(self, models: Models, dictionary: Dictionary | None) -> None:
         self.models, self.dictionary, self.language = models, dictionary, models.language
         self.weights = Weights(models.encoder.weights)
-        self._terms = dictionary is not None and len(dictionary) < _LARGEST_GLOSSARY
+        self._terms = dictionary is not None and len(dictionary) < LARGEST_GLOSSARY
         self._menus: OrderedDict[tuple[Candidate, ...], Menu] = OrderedDict()
         self._turn = threading.Lock()
 

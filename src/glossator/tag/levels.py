@@ -75,10 +75,6 @@ class Levels:
         """A rare sense is harder than its word, but only where the reader is sure of it."""
         return self._graded(word.lemma, word.pos, word.id, word.unusual and not word.unsure)
 
-    def is_hard(self, word: TaggedWord, level: str) -> bool:
-        """For a reader at this level."""
-        return self.grade(word) > grade_of(level)
-
     def _grade(self, lemma: str, pos: str, id: str | None, is_unusual: bool) -> int:
         key = key_of(lemma, self._language)
         senses = self._dictionary.senses(key)

@@ -12,6 +12,7 @@ from glossator.dictionary.lookup import readings_of
 from glossator.dictionary.offence import ENGLISH_WORDS, label_of
 from glossator.dictionary.types import Sense
 from glossator.errors import GlossatorError
+from glossator.reading.reader import LARGEST_GLOSSARY
 from glossator.tag.levels import Levels, grade_of, level_name
 from glossator.tag.tagger import TaggedSentence
 from glossator.tag.words import TaggedWord
@@ -21,8 +22,6 @@ from glossator.text.words import unbroken
 from glossator.vocabulary.known import Known
 
 USUAL_LEVEL = "B1"
-LARGEST_GLOSSARY = 20_000
-"""In senses. A larger dictionary of the user's is taken for a general one."""
 _EXAMPLES = 3
 _FEWEST_WORDS, _MOST_WORDS = 8, 25  # of a sentence that suits a card
 _STATUS = re.compile(r"(?i)status|estado|statut|stato|статус|normative")

@@ -17,7 +17,7 @@ import msgspec
 from glossator.dictionary.types import DRAFT
 from glossator.errors import GlossatorError, need_extra
 from glossator.files import writing
-from glossator.files.opening import PathLike, open_binary, plain_suffix
+from glossator.files.opening import PathLike, plain_suffix
 from glossator.files.tables import table_line
 from glossator.text.keys import folded
 from glossator.text.markdown import escaped
@@ -182,5 +182,4 @@ def writer_for(out: Path) -> Callable[[Vocabulary], bytes]:
 def export_vocabulary(vocabulary: Vocabulary, out: PathLike, overwrite: bool = False) -> None:
     """The suffix of `out` chooses the format."""
     data = writer_for(Path(out))(vocabulary)
-    with writing.new_file(Path(out), overwrite) as draft, open_binary(draft, "wb") as file:
-        file.write(data)
+    writing.write_file(Path(out), data, overwrite)

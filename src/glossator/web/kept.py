@@ -18,8 +18,7 @@ def now() -> str:
 
 def write_json(path: Path, value: object) -> None:
     path.parent.mkdir(0o700, parents=True, exist_ok=True)  # it quotes the user's texts
-    with writing.new_file(path, overwrite=True) as draft:
-        draft.write_bytes(msgspec.json.encode(value))
+    writing.write_file(path, msgspec.json.encode(value), overwrite=True)
 
 
 def read_json(path: Path, type: type[T]) -> T:
