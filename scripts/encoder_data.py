@@ -16,7 +16,8 @@ from xml.sax.saxutils import escape, quoteattr
 
 from english_meanings import read_meanings
 from found_uses import Graph, cued_uses, swapped_uses, wikipedia_sentences
-from tagged_text import mostly_grammar, recased, reviews, semcor, treebank, write_conllu
+from rewritten_text import recased, rewritten
+from tagged_text import mostly_grammar, reviews, semcor, treebank, write_conllu
 
 from glossator.corpus.tagged import Tagged
 from glossator.dictionary.index import Dictionary
@@ -87,15 +88,17 @@ if __name__ == "__main__":
         write_conllu(out / f"{name}.conllu", recast, phrases)
 
     web = list(treebank(data / "ud-ewt" / "train.conllu.xz"))
-    write("web", web, [0.1, 0.45, 0.7])
+    write("web", web, [0.1, 0.25, 0.5])
     write("web-dev", list(treebank(data / "ud-ewt" / "dev.conllu.xz")), [0.1])
     senses = Dictionary([wordnet], Reading())
     brown = list(semcor(data / "wsd" / "semcor.data.xml.xz", senses, mostly_grammar(web)))
-    write("semcor", [s for name, s in brown if not is_held_out(name, HELD_OUT_DOCUMENTS)], [0.2])
+    taught = [s for name, s in brown if not is_held_out(name, HELD_OUT_DOCUMENTS)]
+    write("semcor", taught, [0.12])
     write("semcor-dev", [s for name, s in brown if is_held_out(name, HELD_OUT_DOCUMENTS)], [0])
     modern = list(reviews(data / "modern" / "reviews-train.tsv", senses))
     kept = [s for name, s in modern if not is_held_out(name, HELD_OUT_REVIEWS)]
-    write("reviews", kept, [0, 0.3, 0.3, 0.6], "all")
+    write("reviews", kept, [0, 0.1, 0.3, 0.4], "all")
+    write("rewritten", list(rewritten([*web, *kept, *taught], chance)), [0])
     write(
         "reviews-dev", [s for name, s in modern if is_held_out(name, HELD_OUT_REVIEWS)], [0], "all"
     )

@@ -7,7 +7,7 @@ may be in an unmarked phrase has `Phrase=?`.
 import io
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import conllu
 
@@ -27,7 +27,7 @@ VERBS = """body change cognition communication competition consumption contact c
 motion perception possession social stative weather"""
 FILES = [f"n.{name}" for name in NOUNS.split()] + [f"v.{name}" for name in VERBS.split()]
 AUXILIARIES = {"be", "have", "do", "will", "would", "can", "could", "may", "might", "must", "shall"}
-SMALL_WORDS = {"a", "an", "the", "of", "in", "on", "to", "for", "and", "or", "at", "by", "with"}
+
 
 
 @dataclass
@@ -153,26 +153,6 @@ def reviews(path, dictionary):
                 ids = (c.sense.id for c in senses if not c.sense.is_name)
                 own[0].keys = tuple(key for key in ids if re.search(f"%.{file}", key))
         yield rows[0][-1].rpartition(".")[0], words
-
-
-def recased(words, chance, share):
-    """A share of sentences are written as headings, chat or shouting are."""
-    if chance.random() >= share:
-        return words
-    style = chance.choices(["lower", "title", "upper", "stress", "nouns"], [9, 3, 2, 5, 1])[0]
-
-    def written(word):
-        form = word.form
-        if style in ("lower", "upper"):
-            return getattr(form, style)()
-        if style == "stress" and word.tag in CONTENT and chance.random() < 0.15:
-            return chance.choice([form.upper(), form.upper(), form.capitalize()])
-        is_raised = (style == "title" and form not in SMALL_WORDS and word.space != "'") or (
-            style == "nouns" and word.tag == "NOUN"
-        )
-        return form[:1].upper() + form[1:] if is_raised else form
-
-    return [replace(word, form=written(word)) for word in words]
 
 
 def write_conllu(path, sentences, phrases="listed"):

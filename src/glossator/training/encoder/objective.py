@@ -29,7 +29,7 @@ _TOPIC_GROUPS = 3
 AKIN_ABOVE, _AKIN_PAIR = 0.7, 0.4
 _HIDDEN_PIECES = 0.03
 # So that a dictionary with no parts of speech, relations or examples is no surprise.
-_TEXT_DROPOUT = 0.0, 0.1, 0.25
+_TEXT_DROPOUT, _BARE_STEPS = (0.0, 0.1, 0.25), 0.2
 _PIECES_AT_ONCE = 2048
 
 
@@ -93,7 +93,8 @@ class Objective:
         senses, columns, right = self.senses[batch["senses"]], batch["columns"], batch["right"]
         rows = senses[:, :3]
         if learned.training:
-            rows = rows * (torch.rand(rows.shape) >= torch.tensor(_TEXT_DROPOUT)).to(rows.device)
+            dropout = (0.0, 1.0, 1.0) if torch.rand(()) < _BARE_STEPS else _TEXT_DROPOUT
+            rows = rows * (torch.rand(rows.shape) >= torch.tensor(dropout)).to(rows.device)
         vectors = learned.senses(self.texts[rows].float())
         fits = (rounded_up(uses) @ rounded_up(vectors).T)[: len(uses), : len(vectors)].float()
         own, listed, answered = fits.gather(1, columns), batch["usual"].isfinite(), right.any(1)
