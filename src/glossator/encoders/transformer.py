@@ -64,6 +64,8 @@ class TransformerEncoder:
         # Sentences are too short to share out, so each thread takes a batch of its own.
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
+        # The runtime's further fusions are slower than the steps that they replace.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         path = self._folder / GRAPHS[graph]
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 

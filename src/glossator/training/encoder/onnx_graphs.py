@@ -1,9 +1,9 @@
 """The sense encoder as three ONNX graphs over int8 weights, and back again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import onnx
@@ -12,7 +12,9 @@ from onnx import TensorProto, helper, numpy_helper
 
 from glossator.encoders import weights
 from glossator.encoders.encoder import BAR_SCALE, KINDS, LINK
-from glossator.encoders.transformer import GRAPHS
+from glossator.encoders.pieces import CASES, Pieces
+from glossator.encoders.transformer import GRAPHS, TOKENIZER
+from glossator.training.encoder.examples import packed
 from glossator.training.encoder.network import (
     CASE_GAIN,
     EPSILON,
@@ -22,72 +24,74 @@ from glossator.training.encoder.network import (
     USUAL_BAR,
     Base,
     Learned,
+    through,
 )
+from glossator.training.graph import RUNTIME, Graph, stored_tensors
 
-RUNTIME = "com.microsoft"
+Ranges = Mapping[str, tuple[float, float]]
+"""The least and greatest input of each linear layer."""
+_ATTENDING = "query", "key", "value"
+_GELU_DEPTH, _GELU_ZERO = 0.17, 20  # how far below zero it dips, and the bytes kept for that
+_PROBES, _LONGEST_PROBE, _MIX_ROOM = 64, 40, 1.5
 
 
-class Graph:
-    """Builds a graph from calls that read like the forward pass."""
-
-    def __init__(self, stored: dict[str, TensorProto], heads: int) -> None:
-        self.stored, self.heads = stored, heads
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[TensorProto] = []
-
-    def node(self, kind: str, *inputs: str | np.generic | np.ndarray, **attributes: Any) -> str:
-        names = []
-        for given in inputs:
-            if not isinstance(given, str):
-                name = f"constant{len(self.constants)}"
-                self.constants.append(numpy_helper.from_array(np.asarray(given), name))
-            names.append(given if isinstance(given, str) else name)
-        self.nodes.append(helper.make_node(kind, names, [f"node{len(self.nodes)}"], **attributes))
-        return self.nodes[-1].output[0]
-
-    def products(self, x: str, *layers: str) -> list[str]:
-        """Each row is quantised by its own scale, so that it never depends on its batch."""
-        node, step, zero = self.node, np.float32(1 / 127), np.uint8(128)
-        largest = node("Max", node("ReduceMax", node("Abs", x), axes=[-1]), np.float32(1e-12))
-        numbers = node("QuantizeLinear", node("Div", x, largest), step, zero)
-        found = []
-        for layer in layers:
-            inputs = numbers, f"{layer}.weight", step, f"{layer}.weight.scales", zero
-            product = node("MatMulIntegerToFloat", *inputs, domain=RUNTIME)
-            found.append(node("Mul", product, largest))
-        return found
+class _Encoder(Graph):
+    def __init__(self, stored: dict[str, TensorProto], heads: int, ranges: Ranges) -> None:
+        super().__init__(stored)
+        self.heads, self.ranges = heads, ranges
 
     def linear(self, x: str, layer: str) -> str:
         return self.node("Add", *self.products(x, layer), f"{layer}.bias")
 
     def feed_forward(self, x: str, layer: str) -> str:
-        """Without the last bias."""
-        inputs = *self.products(x, f"{layer}.expand"), f"{layer}.expand.bias"
-        return self.products(self.node("BiasGelu", *inputs, domain=RUNTIME), f"{layer}.contract")[0]
+        hidden = self.node("Gelu", self.linear(x, f"{layer}.expand"), domain=RUNTIME)
+        return self.linear(hidden, f"{layer}.contract")
 
-    def norm(self, x: str, skip: str, layer: str, *bias: str) -> str:
-        inputs = x, skip, f"{layer}.weight", f"{layer}.bias", *bias
-        return self.node("SkipLayerNormalization", *inputs, domain=RUNTIME, epsilon=EPSILON)
+    def rounded(self, x: str, layer: str) -> tuple[str, np.float32, np.uint8]:
+        """By a scale that is fixed, which is quicker than a row's own and as free of the batch."""
+        low, high = self.ranges[layer]
+        step = np.float32((high - low) / 255)
+        zero = np.uint8(round(-low / step))
+        return self.node("QuantizeLinear", x, step, zero), step, zero
 
-    def rows(self, table: str, ids: str) -> str:
-        numbers = self.node("Cast", self.node("Gather", table, ids), to=TensorProto.FLOAT)
-        return self.node("Mul", numbers, self.node("Gather", f"{table}.scales", ids))
+    def fixed_linear(self, x: str, layer: str) -> str:
+        numbers, step, zero = self.rounded(x, layer)
+        inputs = numbers, f"{layer}.weight", step, f"{layer}.weight.scales", zero, ""
+        return self.node("MatMulIntegerToFloat", *inputs, f"{layer}.bias", domain=RUNTIME)
+
+    def attention(self, x: str, layer: str) -> str:
+        numbers, step, zero = self.rounded(x, f"{layer}.query")
+        weight, bias, scales = (
+            self.node("Concat", *(f"{layer}.{part}.{own}" for part in _ATTENDING), axis=-1)
+            for own in ("weight", "bias", "weight.scales")
+        )
+        inputs = numbers, weight, bias, step, scales, "", zero
+        mixed = self.node("QAttention", *inputs, domain=RUNTIME, num_heads=self.heads)
+        return self.fixed_linear(mixed, f"{layer}.mix")
+
+    def contracted(self, x: str, layer: str) -> str:
+        """A few rows of a GELU's output hold huge values, so each row has its own scale."""
+        node, step = self.node, np.float32(1 / (255 - _GELU_ZERO))
+        least = np.float32(_GELU_DEPTH / (_GELU_ZERO * step))
+        largest, zero = node("Max", node("ReduceMax", x, axes=[-1]), least), np.uint8(_GELU_ZERO)
+        numbers = node("QuantizeLinear", node("Div", x, largest), step, zero)
+        inputs = numbers, f"{layer}.weight", step, f"{layer}.weight.scales", zero
+        product = node("MatMulIntegerToFloat", *inputs, domain=RUNTIME)
+        return node("Add", node("Mul", product, largest), f"{layer}.bias")
+
+    def norm(self, x: str, skip: str, layer: str) -> str:
+        inputs = self.node("Add", x, skip), f"{layer}.weight", f"{layer}.bias"
+        return self.node("LayerNormalization", *inputs, epsilon=EPSILON)
 
     def embedded(self) -> str:
         x = self.rows("base.tokens.weight", "pieces")
         return self.norm(x, self.rows("base.positions.weight", "places"), "base.norm")
 
     def through(self, layers: Iterable[str], x: str) -> str:
-        node = self.node
         for layer in layers:
-            names = [f"{layer}.{part}" for part in ("query", "key", "value")]
-            bias = node("Concat", *(f"{name}.bias" for name in names), axis=0)
-            inputs = *self.products(x, *names), bias
-            mixed = node("MultiHeadAttention", *inputs, domain=RUNTIME, num_heads=self.heads)
-            (mixed,) = self.products(mixed, f"{layer}.mix")
-            x = self.norm(mixed, x, f"{layer}.first_norm", f"{layer}.mix.bias")
-            change = self.feed_forward(x, layer)
-            x = self.norm(change, x, f"{layer}.second_norm", f"{layer}.contract.bias")
+            x = self.norm(self.attention(x, layer), x, f"{layer}.first_norm")
+            hidden = self.node("Gelu", self.fixed_linear(x, f"{layer}.expand"), domain=RUNTIME)
+            x = self.norm(self.contracted(hidden, f"{layer}.contract"), x, f"{layer}.second_norm")
         return x
 
     def means(self, states: str) -> list[str]:
@@ -112,31 +116,11 @@ class Graph:
 
     def signs(self, states: str) -> str:
         node = self.node
-        raw = self.feed_forward(self.times(states, GAIN), "learned.signs")
-        raw = self.times(node("Add", raw, "learned.signs.contract.bias"), GAIN)
+        raw = self.times(self.feed_forward(self.times(states, GAIN), "learned.signs"), GAIN)
         bounds = np.cumsum([0, 1, len(KINDS), 2 * LINK])[:, None]
         bar, kinds, links = (node("Slice", raw, *own, np.array([2])) for own in pairwise(bounds))
         bar = node("Add", self.times(bar, 1 / BAR_SCALE), np.float32(USUAL_BAR))
         return node("Concat", bar, node("LogSoftmax", kinds), links, axis=-1)
-
-    def save(self, path: Path, inputs: list[onnx.ValueInfoProto], *results: str) -> None:
-        used = {name for node in self.nodes for name in node.input}
-        tensors = [*self.constants, *(t for name, t in self.stored.items() if name in used)]
-        outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in results]
-        graph = helper.make_graph(self.nodes, path.stem, inputs, outputs, tensors)
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]
-        model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
-        path.write_bytes(model.SerializeToString())
-
-
-def stored_tensors(prefix: str, arrays: weights.Arrays, path: Path) -> dict[str, TensorProto]:
-    """Writes the arrays, and gives tensors that point at them."""
-    stored = {}
-    for name, offset in weights.write_weights(arrays, path).items():
-        stored[prefix + name] = tensor = numpy_helper.from_array(arrays[name], prefix + name)
-        onnx.external_data_helper.set_external_data(tensor, path.name, offset, arrays[name].nbytes)
-        tensor.ClearField("raw_data")
-    return stored
 
 
 def _stored(part: str, network: torch.nn.Module, path: Path) -> dict[str, TensorProto]:
@@ -144,11 +128,42 @@ def _stored(part: str, network: torch.nn.Module, path: Path) -> dict[str, Tensor
     return stored_tensors(f"{part}.", arrays, path)
 
 
-def write_graphs(base: Base, learned: Learned, folder: Path) -> None:
+@torch.no_grad()
+def _ranges(base: Base, learned: Learned, pieces: Pieces) -> Ranges:
+    """From random pieces, which reach the same extremes as text, and need no data."""
+    found: dict[str, tuple[float, float]] = {}
+    random, table = np.random.default_rng(0), base.tokens.weight
+    lengths = np.sort(random.integers(1, _LONGEST_PROBE, _PROBES))
+    probes = [[pieces.first, *random.integers(len(table), size=n), pieces.last] for n in lengths]
+    joined, shapes = packed(probes)
+
+    def watch(name: str, _: torch.nn.Module, inputs: tuple[torch.Tensor]) -> None:
+        # Attention averages unrelated pieces to less than it does a real sentence's.
+        own = inputs[0][: len(joined)] * (_MIX_ROOM if name.endswith("mix") else 1)
+        found[name] = min(float(own.min()), 0), max(float(own.max()), 1e-6)
+
+    hooks = [
+        layer.register_forward_pre_hook(partial(watch, name))
+        for part, network in (("base", base), ("learned", learned))
+        for name, layer in network.layers.named_modules(prefix=f"{part}.layers")
+        if isinstance(layer, torch.nn.Linear)
+    ]
+    lower = base.lower(joined.to(table.device), shapes)
+    base.sentences(lower, shapes)
+    cases = torch.as_tensor(random.integers(CASES, size=len(lower)), device=table.device)
+    through(learned.layers, lower + CASE_GAIN * learned.cases(cases), shapes)
+    for hook in hooks:
+        hook.remove()
+    return found
+
+
+def write_graphs(base: Base, learned: Learned, pieces: Pieces, folder: Path) -> None:
+    """And the tokenizer."""
+    pieces.tokenizer.save(str(folder / TOKENIZER), pretty=False)
     stored = _stored("base", base, folder / weights.FROZEN)
     stored |= _stored("learned", learned, folder / weights.TUNED)
-    width = base.tokens.embedding_dim
-    uses, texts, senses = (Graph(stored, base.heads) for _ in range(3))
+    width, ranges = base.tokens.embedding_dim, _ranges(base, learned, pieces)
+    uses, texts, senses = (_Encoder(stored, base.heads, ranges) for _ in range(3))
     frozen = [f"base.layers.{n}" for n in range(len(base.layers))]
     given = helper.make_tensor_value_info
     # `pooling` averages first the whole text's pieces and then each of its targets'.
@@ -176,8 +191,7 @@ def write_graphs(base: Base, learned: Learned, folder: Path) -> None:
     node, scale = senses.node, width**0.5
     definition, kin = senses.parts("texts", 2)
     change = senses.feed_forward(senses.times(node("Flatten", "texts"), GAIN * scale), "learned")
-    change = senses.times(node("Add", change, "learned.contract.bias"), GAIN)
-    own = node("Add", senses.times(definition, scale), change)
+    own = node("Add", senses.times(definition, scale), senses.times(change, GAIN))
     topic = node("Add", definition, senses.times(kin, KIN_IN_TOPIC))
     three = given("texts", TensorProto.FLOAT, ["batch", 3, width])
     senses.save(folder / GRAPHS["senses"], [three], senses.joined(own, topic))

@@ -131,8 +131,7 @@ def train_encoder(
         run = fit_encoder(frozen, learned, pieces, splits, chosen, checkpoint, progress)
         if hardware.rank() == 0:
             with writing.new_folder(folder, KIND, overwrite) as draft:
-                write_graphs(frozen, learned, draft)
-                pieces.tokenizer.save(str(draft / TOKENIZER), pretty=False)
+                write_graphs(frozen, learned, pieces, draft)
                 store.write_json(
                     draft / store.CURVES, {"best_step": run.best_step, "curve": run.curve}
                 )

@@ -7,7 +7,7 @@ import numpy as np
 from onnx import TensorProto, helper
 
 from glossator.encoders.weights import Arrays
-from glossator.training.encoder.onnx_graphs import RUNTIME, Graph, stored_tensors
+from glossator.training.graph import RUNTIME, Graph, stored_tensors
 from glossator.writing.conversion import BLOCK, CONFIG
 from glossator.writing.language_model import ROOM
 from glossator.writing.local import GRAPH, WEIGHTS
@@ -26,7 +26,7 @@ def write_graph(base: Path, arrays: Arrays, folder: Path) -> None:
     """Writes the weights too."""
     config = json.loads((base / CONFIG).read_bytes())
     heads, shared_heads = config["num_attention_heads"], config["num_key_value_heads"]
-    graph = Graph(stored_tensors("", arrays, folder / WEIGHTS), heads)
+    graph = Graph(stored_tensors("", arrays, folder / WEIGHTS))
     node = graph.node
 
     def products(x: str, *layers: str) -> list[str]:
