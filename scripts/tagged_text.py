@@ -29,7 +29,6 @@ FILES = [f"n.{name}" for name in NOUNS.split()] + [f"v.{name}" for name in VERBS
 AUXILIARIES = {"be", "have", "do", "will", "would", "can", "could", "may", "might", "must", "shall"}
 
 
-
 @dataclass
 class Word:
     space: str

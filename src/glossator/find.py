@@ -131,7 +131,7 @@ class Finder:
         listed = [sense for sense in senses if sense.gloss]
         table = unit(models.encoder.senses(listed)) if listed else np.zeros((0, len(asked)))
         fits = dict(zip(listed, (table @ asked).tolist(), strict=True))
-        grammar, vectors = function_words(models.language), models.static.vectors
+        grammar, vectors = function_words(models.language), models.vectors
         words = set(tokenize(description)) - grammar
         used = words | {lemma for word in words for lemma, _ in english_readings(word)}
         stems = {word[:_STEM] for word in words}

@@ -93,7 +93,9 @@ class Model:
         return cls(
             details.settings,
             dict(details.slots),
-            load_file(folder / "decoder.safetensors"),
+            store.map_arrays(folder / "decoder.safetensors")
+            if folder == store.BUNDLED_MODEL
+            else load_file(folder / "decoder.safetensors"),
             Tokenizer.from_file(str(folder / "tokenizer.json")),
             placed(details.sources, encoder),
             spaces,

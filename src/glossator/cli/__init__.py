@@ -24,14 +24,7 @@ from glossator.cli import (
 from glossator.cli.output import note
 from glossator.errors import GlossatorError, GlossatorWarning
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
+_COMMANDS = (
     defining.define,
     defining.compare,
     tagging.tag,
@@ -54,9 +47,7 @@ for command in (
     evaluating.score,
     evaluating.pack,
     workbench.probe,
-):
-    app.command()(command)
-app.add_typer(evaluating.evaluate, name="evaluate")
+)
 # Windows' shells leave `*.txt` to the program. These commands take text, where `*bank*` is no file.
 _TAKING_TEXT = {"define", "compare", "entry", "change", "find", "attend", "neighbors"}
 
@@ -69,13 +60,30 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
     """Says in plain words what a word means in a sentence, and what a word vector encodes."""
+
+
+def _app(name: str) -> typer.Typer:
+    """With only the command that is named, since preparing them all would slow every start."""
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        callback=_root,
+    )
+    named = [command for command in _COMMANDS if command.__name__.replace("_", "-") == name]
+    for command in named or _COMMANDS:
+        app.command()(command)
+    if not named:
+        app.add_typer(evaluating.evaluate, name="evaluate")
+    return app
 
 
 class _Notes(logging.Handler):
@@ -92,8 +100,9 @@ def run(arguments: list[str] | None = None) -> None:
         warnings.simplefilter("always", GlossatorWarning)
         warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
         try:
-            takes_files = _TAKING_TEXT.isdisjoint(sys.argv[1:2])
-            app(arguments, prog_name="glossator", windows_expand_args=takes_files)
+            name = "".join((sys.argv[1:] if arguments is None else arguments)[:1])
+            takes_files = name not in _TAKING_TEXT
+            _app(name)(arguments, prog_name="glossator", windows_expand_args=takes_files)
         except GlossatorError as error:
             note(f"Error: {error}")
         except BrokenPipeError:  # as under `head`, which has all that it wants

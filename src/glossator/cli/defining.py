@@ -67,7 +67,13 @@ def define(
         )
     if len(given) > 1 and not any(" " in own for own in given):
         raise glossator.GlossatorError('Put the sentence in quotes, as in "The *bank* was closed".')
-    models = {"vectors": vectors, "encoder": encoder, "language": language, "writer": writer}
+    models: dict[str, Any] = {
+        "vectors": vectors,
+        "encoder": encoder,
+        "language": language,
+        "writer": writer,
+    }
+    models["attention"] = attention or json or bool(input)
     definer = _definer(model, dictionary, dictionary_encoding or encoding, columns, **models)
     if not input:
         asked: dict[str, Any] = {"pos": pos, "top": top}

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from glossator.corpus import chapters, pdf, subtitles
+from glossator.corpus import chapters, subtitles
 from glossator.corpus.formats import Passage
 from glossator.errors import GlossatorError
 from glossator.files.opening import plain_suffix, read_bytes, read_whole
@@ -42,6 +42,8 @@ def document_passages(path: Path, encoding: str) -> Iterator[Passage] | None:
     if len(data) > LARGEST_DOCUMENT:
         raise GlossatorError(f"{path} is over {LARGEST_DOCUMENT >> 20} MB. Split it into parts.")
     if kind == ".pdf":
+        from glossator.corpus import pdf
+
         return pdf.passages(data, path)
     read = chapters.epub_passages if kind == ".epub" else chapters.docx_passages
     return read(io.BytesIO(data), path)

@@ -67,19 +67,18 @@ class _Asked(NamedTuple):
 
 
 class Answerer:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, attends: bool) -> None:
         self.reader, self.models, self.dictionary = reader, reader.models, reader.dictionary
         self._reasons = Reasons(self.models.encoder, self.models.language)
         self._hinter = Hinter(Search(self.models, self.dictionary))
+        self.attends = attends
 
     def _is_listed(self, use: Use) -> bool:
         return bool(self.dictionary and candidates_for(use, self.dictionary, self.models.language))
 
     def _unlisted(self, asked: _Asked) -> Unlisted:
         use = replace(asked.unit.use, lemma=asked.whole.lemma)
-        word = (
-            asked.unit.sense.word if asked.unit.sense else self.models.static.vectors.headword(use)
-        )
+        word = asked.unit.sense.word if asked.unit.sense else self.models.vectors.headword(use)
         return Unlisted(word, asked.units, asked.pos)
 
     def pooled(self, given: list[Use], pos: str, top: int | None) -> Definition:
@@ -132,13 +131,15 @@ class Answerer:
     def _answers(
         self, batch: list[_Asked], top: int | None, because: bool, strict: bool = False
     ) -> Iterator[Definition]:
-        models, wanted = self.models, [asked for asked in batch if self._needs_writing(asked)]
+        wanted = [asked for asked in batch if self._needs_writing(asked)]
         fresh = written_choices(self.reader, [*map(self._unlisted, wanted)], strict)
         written = dict(zip(map(id, wanted), fresh, strict=True))
         choices = [written.get(id(asked)) or asked.unit.choice for asked in batch]
         # The reasons of a pooled answer are those of its first use.
         firsts = zip(batch, choices, strict=True) if because else ()
-        reasons = self._reasons.of([replace(c, vector=a.units[0].vector) for a, c in firsts if c])
+        reasons = self._reasons.of(
+            [c.asked._replace(vector=a.units[0].vector) for a, c in firsts if c]
+        )
         found = []
         for asked, choice in zip(batch, choices, strict=True):
             glosses = choice.glosses(next(reasons) if because else ()) if choice else []
@@ -146,11 +147,14 @@ class Answerer:
             if listed and choice is not listed:  # the nearest listed sense goes beneath
                 glosses = [*glosses[:1], *listed.glosses()][: top or 2]
             found.append(self._definition(asked, glosses, not choice or choice.unsure, top))
+        yield from self._with_attention(batch, found) if self.attends else found
+
+    def _with_attention(self, batch: list[_Asked], found: list[Definition]) -> Iterator[Definition]:
         named = [
             replace(asked.whole.own_sentence(), lemma=own.lemma)
             for asked, own in zip(batch, found, strict=True)
         ]
-        attention = attended_words(named, models.static.vectors, models.attention)
+        attention = attended_words(named, self.models.vectors, self.models.attention)
         for own, use, words in zip(found, named, attention, strict=True):
             shift = own.start - len(use.before)
             placed = [replace(w, start=w.start + shift, end=w.end + shift) for w in words]
@@ -161,7 +165,7 @@ class Answerer:
     ) -> Definition:
         models, (whole, pos, unit, units) = self.models, asked
         own, hints = whole.own_sentence(), Hints([], [], None)
-        lemma = glosses[0].lemma if glosses else models.static.vectors.headword(own)
+        lemma = glosses[0].lemma if glosses else models.vectors.headword(own)
         if self._is_lacking(asked):
             uses = [replace(unit.use, lemma=lemma), *(other.use for other in units[1:])]
             hints = self._hinter.hints(uses, pos)

@@ -35,16 +35,20 @@ class Definer:
         encoder: PathLike | None = None,
         language: str | None = None,
         writer: str | None = None,
+        attention: bool = True,
         encoding: str = "utf-8",
         columns: Columns | None = None,
         progress: Progress = silent,
     ) -> None:
-        """`dictionary` may be a list, or empty for none. `encoding` and `columns` are for it."""
+        """`dictionary` may be a list, or empty for none. `encoding` and `columns` are for it.
+
+        Without `attention`, answers come sooner and lack Tiny Attention's weights.
+        """
         if not isinstance(model, Models):
             model = Models(model, vectors, encoder, language, writer)
         how = Reading(encoding, columns or {}, progress=progress)
         self.models, self.dictionary = model, model.dictionary(dictionary, how)
-        self._answers = Answerer(Reader(model, self.dictionary))
+        self._answers = Answerer(Reader(model, self.dictionary), attention)
 
     def define(
         self,

@@ -3,10 +3,11 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from glossator.dictionary import lexicons, stardict
 from glossator.dictionary.indexing import LAYOUT, fill, unpacked

@@ -1,9 +1,10 @@
 """Whether a dictionary marks a sense as offensive, and in which words."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from functools import lru_cache
 
 import regex
+from msgspec.structs import replace
 
 from glossator.dictionary.types import Sense
 from glossator.text.function_words import function_words, word_set
@@ -78,6 +79,7 @@ def usage_field(labels: Iterable[str]) -> dict[str, str]:
     return {"usage": ", ".join(marked)} if marked else {}
 
 
+@lru_cache(1 << 14)
 def label_of(sense: Sense) -> str:
     word, is_person = sense.word.lower(), sense.related[:1] == ("person",)
     in_wordnet = bool(_ENGLISH_ID.search(sense.id or ""))  # and so no Spanish `negro`

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from glossator.progress import Progress, silent
 
@@ -61,8 +62,7 @@ class Entry:
     """Empty unless the dictionary says."""
 
 
-@dataclass(frozen=True, slots=True)
-class Sense:
+class Sense(Struct, frozen=True, cache_hash=True, gc=False):
     """A gloss that a writer made is a sense too: it has no id, and weighs its probability."""
 
     word: str
@@ -94,8 +94,7 @@ class Sense:
         return self.word != self.word.lower()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Candidate:
+class Candidate(Struct, frozen=True, cache_hash=True, gc=False):
     """A sense that a use may have, and how it was come by."""
 
     sense: Sense

@@ -16,7 +16,7 @@ from glossator.entry.draft import CitedUse, DraftEntry, DraftSense, ListedSense
 from glossator.entry.sampling import Read, Sampler, cited
 from glossator.entry.sorting import Group, Sorted
 from glossator.reading.because import Reasons
-from glossator.reading.choosing import Gloss, worth_showing
+from glossator.reading.choosing import Choice, Gloss, worth_showing
 from glossator.reading.search import Search
 from glossator.reading.similar import Hinter
 from glossator.reading.unit import Unit, part_of_speech_of, pooled
@@ -67,7 +67,7 @@ class Describer:
 
     def _frequency(self, word: str) -> float:
         if self.models.has_vectors:
-            vectors = self.models.static.vectors
+            vectors = self.models.vectors
             return float(vectors.frequencies[vectors.find(word)]) / (1 if word in vectors else 2)
         return self._concordance.counts([word]).get(word, 1) / self._concordance.tokens
 
@@ -88,7 +88,9 @@ class Describer:
             free = [c for c in listed if c.sense in group.senses or c.sense.id not in taken]
             # Wiktionary words most of WordNet's meanings again, and would split their scores.
             in_fallback = any(sense.fallback for sense in group.senses[:1])
-            free = [c for c in free if c.sense.fallback == in_fallback or c.sense in group.senses]
+            free = [
+                c for c in free if c.sense.fallback == in_fallback or c.sense in group.senses
+            ] or free
             if group.new:
                 glosses = self._written(word, pos, units, found, [c.sense for c in listed])
                 best = glosses[0] if glosses and self._is_good(glosses[0]) else None
@@ -150,11 +152,14 @@ class Describer:
         return replace(entry, sampled=sampled, senses=numbered, unseen=unseen)
 
     def _ranked(self, units: Sequence[Unit], candidates: list[Candidate]) -> list[Gloss]:
-        """By their mean fit. The reasons are those of the most typical use."""
+        """By their mean fit."""
         if not candidates:
             return []
-        first, choice = self._reader.choices([(units[0], candidates), (pooled(units), candidates)])
-        return choice.glosses(next(self._reasons.of([first])))
+        return self._explained(self._reader.choices([(pooled(units), candidates)])[0], units[0])
+
+    def _explained(self, choice: Choice, typical: Unit) -> list[Gloss]:
+        asked = choice.asked._replace(vector=typical.vector)
+        return choice.glosses(next(self._reasons.of([asked])))
 
     def _written(
         self,
@@ -166,10 +171,9 @@ class Describer:
     ) -> list[Gloss]:
         """A gloss that the dictionary lists does not define a sense that it lacks."""
         (choice,) = written_choices(self._reader, [Unlisted(word, units, pos)])
-        static, written = self.models.static, list(choice.candidates) if choice else []
-        texts = [*(sense.definition for sense in others), *(sense.gloss for sense in listed)]
-        used = [Wording(text, static) for text in texts if text]
-        ranked = self._ranked(units, written)
+        static, texts = self.models.static, [sense.definition for sense in others]
+        used = [Wording(text, static) for text in [*texts, *(s.gloss for s in listed)] if text]
+        ranked = self._explained(choice, units[0]) if choice else []
         fresh = [g for g in ranked if not any(map(Wording(g.text, static).agrees, used))]
         return worth_showing(fresh, None)
 

@@ -73,7 +73,7 @@ class Drafter:
             raise GlossatorError("The corpus holds no words.")
         sentences = [citation.use.sentence for citation in background]
         model.check_language_of(sentences)
-        known = np.mean([w in model.static.vectors.index for s in sentences for w in tokenize(s)])
+        known = np.mean([w in model.vectors.index for s in sentences for w in tokenize(s)])
         if model.has_vectors and known < _LEAST_COVERAGE:
             warn(
                 f"Only {known:.0%} of the corpus's words have a vector, so senses will be "

@@ -119,7 +119,7 @@ def evaluate_wic(
     chosen: Method | Encoder
     if encoder or (language and vectors is None):
         models = Models(encoder=encoder, language=language)
-        space, chosen, method = models.static.vectors, models.encoder, "encoder"
+        space, chosen, method = models.vectors, models.encoder, "encoder"
     else:
         chosen = method_named(method, space := load_vectors(vectors))
     dev_pairs = read_wic(Path(dev), space.language, encoding)

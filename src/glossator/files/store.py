@@ -13,11 +13,10 @@ from glossator.errors import GlossatorError
 _FORMATS = {"encoder": 2}
 """The format in which each kind of folder is written, where that is not 1."""
 MANIFEST, CURVES = "manifest.json", "curves.json"
-BUNDLED_MODEL, BUNDLED_ENCODER, BUNDLED_GUESSER, BUNDLED_MULTILINGUAL = (
-    Path(__file__).parents[1] / "bundled" / name
-    for name in ("en", "encoder", "guesser", "multilingual")
+BUNDLED = Path(__file__).parents[1] / "bundled"
+BUNDLED_MODEL, BUNDLED_ENCODER, BUNDLED_GUESSER, BUNDLED_MULTILINGUAL, BUNDLED_WRITER = (
+    BUNDLED / name for name in ("en", "encoder", "guesser", "multilingual", "writer")
 )
-BUNDLED_WRITER = BUNDLED_MODEL.with_name("writer")
 # Hashing a larger file on every open would mean reading it whole; its size is still checked.
 HASH_ON_OPEN_BYTES = 64 << 20
 T = TypeVar("T")
@@ -94,13 +93,15 @@ def read_manifest(folder: Path, kind: str, hash_all: bool = False) -> Manifest:
         raise damaged(f"{MANIFEST} has been changed")
     if manifest.kind != kind:
         raise GlossatorError(f"{folder} is a {manifest.kind} folder, not a {kind} folder.")
+    # The installer has checked what came with the package.
+    hashed = 0 if folder.is_relative_to(BUNDLED) else HASH_ON_OPEN_BYTES
     for name, stored in manifest.files.items():
         path = folder / name
         if not path.is_file():
             raise damaged(f"{name} is missing")
         if path.stat().st_size != stored.bytes:
             raise damaged(f"{name} has {path.stat().st_size:,} bytes, not {stored.bytes:,}")
-        if (hash_all or stored.bytes <= HASH_ON_OPEN_BYTES) and sha256(path) != stored.sha256:
+        if (hash_all or stored.bytes <= hashed) and sha256(path) != stored.sha256:
             raise damaged(f"{name} has been changed")
     return manifest
 

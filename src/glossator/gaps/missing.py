@@ -108,7 +108,7 @@ class MissingWords:
         """Beside a glossary, what is commoner here than in English at large matters most."""
         if not self.models.bundled:
             return 1.0
-        vectors = self.models.static.vectors
+        vectors = self.models.vectors
         usual = min(float(vectors.frequencies[vectors.find(own)]) for own in word.split())
         return math.log2(2 + min(count / self.concordance.tokens / usual, 1000))
 

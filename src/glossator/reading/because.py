@@ -7,7 +7,7 @@ import numpy as np
 import regex
 
 from glossator.encoders.encoder import HIDDEN, Encoder
-from glossator.reading.choosing import Choice
+from glossator.reading.choosing import Asked, Choice, choose
 from glossator.text.function_words import function_words
 from glossator.text.target import Use
 from glossator.text.tokens import WORD, normalise
@@ -49,7 +49,7 @@ def _suspects(
     """The words that, read alone, most favour the best sense over its rivals."""
     if len(words) <= TRIED:
         return list(words)
-    odds, vectors = choice.log_odds(choice.fits), choice.menu.vectors
+    odds, vectors = choice.log_odds, choice.menu.vectors
     rivals = np.exp(np.where(np.arange(len(odds)) == odds.argmax(), -np.inf, odds - odds.max()))
     lead = vectors[odds.argmax()] - rivals @ vectors / rivals.sum()
     cues = {word: alone[word] @ lead + _NEXT_TO_IT / far for word, (_, far) in words.items()}
@@ -61,10 +61,11 @@ class Reasons:
         self.encoder, self.language = encoder, language
         self._alone: dict[str, np.ndarray] = {}
 
-    def of(self, choices: Sequence[Choice]) -> Iterator[list[list[str]]]:
-        """For each choice, each candidate's words, strongest first."""
+    def of(self, asked: Sequence[Asked]) -> Iterator[list[list[str]]]:
+        """For each, each candidate's words, strongest first."""
+        choices = choose(asked)
         around = [
-            words_around(c.use, self.language) if len(c.candidates) > 1 else {} for c in choices
+            words_around(a.use, self.language) if a.menu.candidates[1:] else {} for a in asked
         ]
         needed, alone = {word for own in around if len(own) > TRIED for word in own}, self._alone
         if new := sorted(word for word in needed if word not in alone):
@@ -73,13 +74,13 @@ class Reasons:
         if len(alone) > _MOST_KEPT:
             self._alone = {}  # not cleared, since another thread may be reading it
         tried = [_suspects(*pair, alone) for pair in zip(choices, around, strict=True)]
-        hidden = [
-            hiding(c.use, word) for c, own in zip(choices, tried, strict=True) for word in own
-        ]
-        without_one = iter(self.encoder.uses(hidden) if hidden else ())
+        hidden = [(a, hiding(a.use, w)) for a, own in zip(asked, tried, strict=True) for w in own]
+        vectors = self.encoder.uses([use for _, use in hidden]) if hidden else np.zeros((0, 0))
+        again = [a._replace(vector=vectors[row]) for row, (a, _) in enumerate(hidden)]
+        without_one = iter(choose(again))
         for choice, words, own in zip(choices, around, tried, strict=True):
-            without = [choice.log_odds(choice.menu.vectors @ next(without_one)) for _ in own]
-            falls = choice.log_odds(choice.fits) - np.reshape(without, (len(own), len(choice.fits)))
+            without = [next(without_one).log_odds for _ in own]
+            falls = choice.log_odds - np.reshape(without, (len(own), len(choice.fits)))
             enough = np.maximum(_LEAST_SHARE * falls.max(0, initial=0), _LEAST_FALL)
             yield [
                 [words[own[n]][0] for n in np.argsort(-fall) if fall[n] > least]

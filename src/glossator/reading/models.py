@@ -61,16 +61,18 @@ class Models:
         language: str | None = None,
         writer: PathLike | None = None,
     ) -> None:
-        self.decoders: list[Model] = []
         self._encoder, self._stated = encoder, bool(language)
         tag, theirs = language and check_language(language), bool(model) or vectors is not None
         self.bundled = not theirs and language_of(tag or "en") == "en"
-        if theirs or self.bundled:
-            self.static = self._load(paths_of(model or store.BUNDLED_MODEL), vectors, bool(model))
-        else:
-            self.static = StaticEncoder.untrained(Vectors.of_no_words(language_of(tag or "")))
-            self._encoder = encoder or self._multilingual(language_of(tag or ""))
-        self.tag = tag or (self.decoders[0] if self.decoders else self.static.vectors).language
+        if theirs:
+            folders = paths_of(model or store.BUNDLED_MODEL)
+            self.decoders, self.static = self._load(folders, vectors, bool(model))
+            tag = tag or (self.decoders[0] if self.decoders else self.static.vectors).language
+        elif not self.bundled:
+            no_words = Vectors.of_no_words(language_of(tag or ""))
+            self.decoders, self.static = [], StaticEncoder.untrained(no_words)
+            self._encoder = encoder or self._multilingual(no_words.language)
+        self.tag = tag or "en"
         self.language, self.has_vectors = language_of(self.tag), theirs or self.bundled
         self._writer = str(writer or "")
         if writer:
@@ -86,7 +88,10 @@ class Models:
             )
         return multilingual.installed(language)
 
-    def _load(self, folders: list[Path], vectors: VectorsLike, named: bool) -> StaticEncoder:
+    @staticmethod
+    def _load(
+        folders: list[Path], vectors: VectorsLike, named: bool
+    ) -> tuple[list[Model], StaticEncoder]:
         own = None if vectors is None else load_vectors(vectors)
         if store.kind_of(folders[0]) == REVERSE_KIND:
             if not (folders[0] / RANKER).exists():
@@ -95,16 +100,30 @@ class Models:
                 )
             store.read_manifest(folders[0], REVERSE_KIND)
             own = own or Vectors.open(folders[0] / MODEL_VECTORS)
-            return StaticEncoder.load(folders[0] / RANKER, own)
+            return [], StaticEncoder.load(folders[0] / RANKER, own)
         if own is not None and not named:
-            return StaticEncoder.untrained(own)
-        self.decoders = load_ensemble(folders, own)
-        if all(isinstance(source, GivenSource) for source in self.decoders[0].sources):
+            return [], StaticEncoder.untrained(own)
+        decoders = load_ensemble(folders, own)
+        if all(isinstance(source, GivenSource) for source in decoders[0].sources):
             raise GlossatorError(
                 "This model reads only the embeddings that come in a file, not words in "
                 "sentences. Use `glossator generate`, or train with --vectors."
             )
+        return decoders, decoders[0].static
+
+    @cached_property
+    def decoders(self) -> list[Model]:
+        """The bundled one. Any others were loaded at once, so that a wrong path is refused."""
+        return [Model.load(store.BUNDLED_MODEL)]
+
+    @cached_property
+    def static(self) -> StaticEncoder:
         return self.decoders[0].static
+
+    @property
+    def vectors(self) -> Vectors:
+        """Without loading the ranker, which most answers do not need."""
+        return self.decoders[0].spaces[MODEL_VECTORS] if self.bundled else self.static.vectors
 
     @cached_property
     def encoder(self) -> Encoder:

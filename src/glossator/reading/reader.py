@@ -4,16 +4,17 @@ import math
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
+from msgspec.structs import replace
 
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.lookup import Phrase, preferred, senses_of_phrase, senses_of_word
 from glossator.dictionary.types import Candidate
 from glossator.encoders.encoder import BAR_SCALE, KINDS, Signs, Span
 from glossator.reading import kinds
-from glossator.reading.choosing import Choice, Menu, kinds_served
+from glossator.reading.choosing import Asked, Choice, Menu, choose, kinds_served
 from glossator.reading.models import Models
 from glossator.reading.sentence import Line, Sentence
 from glossator.reading.unit import Unit
@@ -24,7 +25,7 @@ from glossator.text.target import Use
 
 LARGEST_GLOSSARY = 20_000
 """In senses. A larger dictionary of the user's is taken for a general one."""
-_MENUS_KEPT = 12_000
+_SENSES_KEPT = 50_000
 # Encoding senses is the slow part, so none are encoded for what is this unlikely to be meant.
 _HOPELESS_LINK, _HOPELESS_FALLBACK = -5.0, 0.02
 
@@ -37,7 +38,7 @@ class Reader:
         self.weights = Weights(models.encoder.weights)
         self._terms = dictionary is not None and len(dictionary) < LARGEST_GLOSSARY
         self._menus: OrderedDict[tuple[Candidate, ...], Menu] = OrderedDict()
-        self._turn = threading.Lock()
+        self._turn, self._senses_kept = threading.Lock(), 0
 
     def read(self, lines: Sequence[Line]) -> list[list[Unit]]:
         """Each line's units in order, but for grammar; or the one unit at its focus."""
@@ -97,9 +98,10 @@ class Reader:
         self, sentence: Sentence, at: Span, words: tuple[Span, ...], listed: Sequence[Candidate]
     ) -> Unit:
         row, chances = sentence.rows[at], sentence.chances_of(words)
-        bars, kind = sentence.signs.bars, kinds.likeliest(chances)
+        bars = sentence.signs.bars
+        kind = sentence.kind(words[0]) if len(words) == 1 else kinds.likeliest(chances)
         unlisted = 0.0
-        if not any(word[1] <= at[0] or at[1] <= word[0] for word in sentence.words):
+        if sentence.is_only(at):
             # A word alone shows nothing of its kind, and fits all its senses as well.
             bars, chances = None, chances if at in sentence.tags else kinds.ANY_CLASS
         elif kind in (kinds.NAME, kinds.GRAMMAR):
@@ -109,7 +111,7 @@ class Reader:
             if not own or (is_part and not self._is_term(own)):
                 unlisted = float(chances[kinds.AT_NAME] + chances[kinds.AT_GRAMMAR])
             listed = own or listed
-        use, bar = Use.near(sentence.text, *at), None if bars is None else float(bars[row])
+        use, bar = Use.near(sentence.text, *at), None if bars is None else bars.item(row)
         return Unit(at, words, use, sentence.vectors[row], chances, bar, listed, unlisted)
 
     def _of_phrase(self, sentence: Sentence, phrase: Phrase) -> Unit:
@@ -173,10 +175,10 @@ class Reader:
         choices = iter(self.choices([(u, preferred(u.listed)) for u in units if u.listed]))
         weighed = [replace(unit, choice=next(choices)) if unit.listed else unit for unit in units]
         asked = {
-            at: (unit, rest)
+            at: (unit, [candidate for candidate in unit.listed if candidate.sense.fallback])
             for at, unit in enumerate(weighed)
             if unit.choice and unit.none > _HOPELESS_FALLBACK and not unit.unlisted
-            if (rest := [c for c in unit.listed if c not in unit.choice.candidates])
+            if len(unit.listed) > len(unit.choice.candidates)
         }
         for at, other in zip(asked, self.choices(list(asked.values())), strict=True):
             first = weighed[at].choice
@@ -189,10 +191,12 @@ class Reader:
     def choices(self, asked: Sequence[tuple[Unit, Sequence[Candidate]]]) -> list[Choice]:
         """How each unit fits some candidates, which need not be its own."""
         menus = self._menus_of([tuple(candidates) for _, candidates in asked])
-        return [
-            Choice(unit.use, menu, unit.vector, unit.kinds, unit.bar, unit.unlisted)
-            for (unit, _), menu in zip(asked, menus, strict=True)
-        ]
+        return choose(
+            [
+                Asked(unit.use, menu, unit.vector, unit.kinds, unit.bar, unit.unlisted)
+                for (unit, _), menu in zip(asked, menus, strict=True)
+            ]
+        )
 
     def _weights_for(self, candidate: Candidate) -> Weights:
         writer = self.models.writer if candidate.sense.id is None else None
@@ -202,24 +206,28 @@ class Reader:
         with self._turn:
             menus = {key: self._menus[key] for key in keys if key in self._menus}
         if new := [key for key in dict.fromkeys(keys) if key not in menus]:
-            senses = {id(c.sense): c.sense for key in new for c in key}
-            vectors = dict(zip(senses, self.models.encoder.senses([*senses.values()]), strict=True))
+            table, end = self.models.encoder.senses([c.sense for key in new for c in key]), 0
             for key in new:
-                table = np.stack([vectors[id(candidate.sense)] for candidate in key])
-                menus[key] = Menu(key, table, self._weights_for(key[0]), self._terms)
+                vectors = table[end : (end := end + len(key))].copy()
+                menus[key] = Menu(key, vectors, self._weights_for(key[0]), self._terms)
         with self._turn:
-            self._menus |= menus
-            for key in menus:
-                self._menus.move_to_end(key)
-            while len(self._menus) > _MENUS_KEPT:
-                self._menus.popitem(last=False)
+            for key, menu in menus.items():
+                self._senses_kept += 0 if self._menus.pop(key, None) else len(key)
+                self._menus[key] = menu
+            while self._senses_kept > _SENSES_KEPT:
+                self._senses_kept -= len(self._menus.popitem(last=False)[0])
         return [menus[key] for key in keys]
+
+
+@lru_cache(512)
+def _twins(first: Menu, other: Menu) -> np.ndarray:
+    return (other.vectors @ first.vectors.T).max(1)
 
 
 def fallback_evidence(first: Choice, other: Choice) -> dict[str, float]:
     """That the meaning is one of Wiktionary's, and none of WordNet's."""
     lead = BAR_SCALE * float(other.shares @ other.fits - first.fits.max())
-    twins = (other.menu.vectors @ first.menu.vectors.T).max(1)
+    twins = _twins(first.menu, other.menu)
     return {
         "fallback": 1.0,
         "fallback.none": logit(first.none),

@@ -98,9 +98,14 @@ class Sentence:
                 self.chances[row] = kinds.surely(kinds.GRAMMAR)
             elif word in self.line.names:
                 self.chances[row] = kinds.as_seen_before(self.chances[row], weights)
+        self._kinds = dict(zip(self.spans, map(kinds.likeliest, self.chances), strict=True))
 
     def kind(self, word: Span) -> str:
-        return kinds.likeliest(self.chances[self.rows[word]])
+        return self._kinds[word]
+
+    def is_only(self, span: Span) -> bool:
+        """Whether no word stands outside it."""
+        return not self.words or (span[0] < self.words[0][1] and self.words[-1][0] < span[1])
 
     def chances_of(self, words: Sequence[Span]) -> np.ndarray:
         """Several words are a name as far as each of them is, and may else be of any class."""

@@ -138,7 +138,7 @@ class Hinter:
 
     def _spelling(self, form: str, context: Guesses) -> tuple[str, str] | None:
         """The word that it is one slip away from, if that is likely, and that word's lemma."""
-        dictionary, vectors = self.search.dictionary, self.models.static.vectors
+        dictionary, vectors = self.search.dictionary, self.models.vectors
         is_word = any(own in self.search.rows for own in (form, *dict(english_readings(form))))
         if len(form) < _SHORT or not form.isalpha() or is_word:
             return None
@@ -171,7 +171,7 @@ class Hinter:
         parts = self.parts(key_of(uses[0].lemma or form))
         # Nobody makes the same slip in three sentences, and parts explain a word well enough.
         spelling = self._spelling(form, context) if len(uses) < 3 else None
-        if spelling and parts and spelling[0] not in self.models.static.vectors:
+        if spelling and parts and spelling[0] not in self.models.vectors:
             spelling = None
         ranked: dict[Sense, float] = {}
         if evidence := self._evidence(uses, pos, context):

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from glossator.dictionary.types import Candidate, Sense
 from glossator.encoders.encoder import Span
@@ -16,12 +17,11 @@ from glossator.text.target import Use
 _CLEAR_SHARE = 0.6
 
 
-@dataclass(frozen=True)
-class Unit:
+class Unit(Struct, frozen=True, eq=False):
     """`span` is where it is shown in its sentence, and `use` is what the encoder read.
 
     `listed` has all the senses that it may have, and `choice` those that were weighed. `kinds`,
-    `bar` and `unlisted` are as in a `Choice`.
+    `bar` and `unlisted` are as in `choosing.Asked`.
     """
 
     span: Span

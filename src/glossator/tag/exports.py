@@ -1,12 +1,14 @@
 """Tagged sentences as JSON Lines, CoNLL-U, a key file, CSV, a page, or text to read."""
 
 import json
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from html import escape
 from operator import itemgetter
 
+import msgspec
 import regex
 
 from glossator.corpus.formats import token_spans
@@ -23,6 +25,7 @@ from glossator.text.keys import KEY_WORD
 from glossator.text.tokens import printable
 
 _TOKEN = regex.compile(rf"{KEY_WORD.pattern}|\S")
+_BEYOND_ASCII = re.compile("[^\0-~]+")
 _UNIVERSAL = {"noun": "NOUN", "verb": "VERB", "adjective": "ADJ", "adverb": "ADV"}
 _OWN_NOTES = "Sense=", "SenseScore=", "SenseSpan=", "SenseUnfit=", "SenseWritten="
 _COLUMNS = "text", "start", "end", "lemma", "pos", "id", "gloss", "score", "unsure", "unusual"
@@ -55,7 +58,10 @@ def _remark(word: TaggedWord) -> str:
 
 
 def _json_lines(found: Tagged) -> Iterator[str]:
-    return (json.dumps(tagged(*pair), default=vars) + "\n" for pair in found)
+    """In ASCII, so that no character is taken for a line's end, or drives a terminal."""
+    for pair in found:
+        line = msgspec.json.encode(tagged(*pair)).decode()
+        yield _BEYOND_ASCII.sub(lambda text: json.dumps(text[0])[1:-1], line) + "\n"
 
 
 def _text(found: Tagged) -> Iterator[str]:

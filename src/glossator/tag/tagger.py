@@ -171,7 +171,7 @@ class Tagger:
             if unit.choice and _is_shown(unit, unit.choice):
                 yield word_of(written, unit, unit.choice)
             elif self.writes and not unit.choice and unit.kind in OPEN_CLASSES:
-                yield blank_word(written, unit, self.models.static.vectors.headword(unit.use))
+                yield blank_word(written, unit, self.models.vectors.headword(unit.use))
 
 
 def with_lines(

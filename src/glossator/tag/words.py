@@ -50,7 +50,8 @@ def word_of(written: str, unit: Unit, choice: Choice) -> TaggedWord:
     chances, best = choice.chances.tolist(), choice.best
     sense, runner_up = choice.candidates[best].sense, None
     if len(chances) > 1:
-        second = max((row for row in range(len(chances)) if row != best), key=chances.__getitem__)
+        others = [*chances[:best], -1, *chances[best + 1 :]]
+        second = others.index(max(others))
         rival = choice.candidates[second].sense
         runner_up = RunnerUp(rival.id, rival.gloss, round(chances[second], 4))
     return TaggedWord(
@@ -67,7 +68,7 @@ def word_of(written: str, unit: Unit, choice: Choice) -> TaggedWord:
         source=sense.source,
         fields=dict(sense.fields),
         unfit=unit.unfit,
-        fit=round(float(choice.fits[best]), 3),
+        fit=round(choice.fits.item(best), 3),
         none=round(unit.none, 4),
         synset=sense.synset,
         hypernyms=list(sense.hypernyms),

@@ -69,6 +69,8 @@ _OF_LANGUAGE = {
     "nl": word_set("de het een en van ik dat niet op voor zijn met aan naar"),
     "pt": word_set("o os as um uma do da dos das não em com para que é ao na"),
 }
+# No other language that is told apart from English has these.
+ONLY_ENGLISH = word_set("the and that with this from they were which would she his you")
 
 
 def function_words(language: str) -> frozenset[str]:

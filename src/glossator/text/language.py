@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import regex
 
+from glossator.text.function_words import ONLY_ENGLISH
 from glossator.text.lemmas import is_known
 from glossator.text.tokens import normalise
 from glossator.text.words import word_spans
@@ -15,7 +16,7 @@ _CODES = {
     "ind": "id", "ukr": "uk", "bul": "bg", "ell": "el", "hin": "hi",
 }  # fmt: skip
 _STRETCHES, _STRETCH = 20, 100  # pyfranc reads about 2,000 characters
-_MAY_BE_ENGLISH, _SHORT = 0.75, 15
+_PLAINLY_ENGLISH, _MAY_BE_ENGLISH, _SHORT = 0.1, 0.75, 15
 _LATIN = regex.compile(r"\p{Latin}")
 
 
@@ -49,13 +50,15 @@ def _outnumbers_english(language: str, words: list[str]) -> bool:
 def other_language(texts: Iterable[str]) -> str | None:
     """None unless they are, as a whole, not English. Else a code, or empty if none can be told.
 
-    pyfranc is quick, but errs on short texts. So its suspicion is checked in simplemma's word
-    lists, which are slow to load.
+    Most English shows itself by its grammar words. pyfranc judges the rest, but errs on short
+    texts. So its suspicion is checked in simplemma's word lists, which are slow to load.
     """
-    from pyfranc.franc import lang_detect
-
     text = _sample(" ".join(texts))
     words = [text[start:end] for start, end in word_spans(text, "")]
+    if sum(word.lower() in ONLY_ENGLISH for word in words) > _PLAINLY_ENGLISH * len(words):
+        return None
+    from pyfranc.franc import lang_detect
+
     ranked = lang_detect(" ".join(words), whitelist=list(_CODES))
     code = _CODES.get(ranked[0][0], "")
     latin = [word for word in words if _LATIN.match(word)]

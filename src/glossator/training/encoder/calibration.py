@@ -3,11 +3,11 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from glossator.dictionary.types import Candidate
 from glossator.reading import kinds, weights
@@ -70,7 +70,7 @@ def asked_in(lessons: Sequence[Lesson], reader: Reader) -> list[Asked]:
 
 def other_meanings(choice: Choice, right: Sequence[bool]) -> list[bool]:
     """Which candidates are left when the right sense is hidden, with those that are close to it."""
-    topics = unit_rows(choice.menu.vectors[:, len(choice.vector) // 2 :])
+    topics = unit_rows(choice.menu.vectors[:, len(choice.asked.vector) // 2 :])
     categories = [(c.sense.pos, *c.sense.related[:1]) for c in choice.candidates]
     meant = {own for own in compress(categories, right) if len(own) > 1}
     alike = (topics @ topics[np.array(right)].T).max(1) > AKIN_ABOVE
@@ -103,7 +103,7 @@ def _none(asked: Sequence[Asked], choices: Sequence[Choice], reader: Reader) -> 
         (own, *menu)
         for own, choice in zip(asked, choices, strict=True)
         for menu in _menus(own, choice, chance)
-        if menu[0] and choice.bar is not None
+        if menu[0] and own.unit.bar is not None
     ]
     found = reader.choices([(own.unit, candidates) for own, candidates, *_ in menus])
     return [
