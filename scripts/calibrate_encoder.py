@@ -1,12 +1,11 @@
 """Fits, in an English encoder's manifest, the weights of all the reader's decisions.
 
 `train-encoder` fits them too, but knows only one dictionary. This adds when Wiktionary answers.
-
-Usage: python calibrate_encoder.py ENCODER ENCODER_DATA WORDNET WIKTIONARY
 """
 
 import csv
-import sys
+import gzip
+import lzma
 from itertools import compress
 from pathlib import Path
 
@@ -14,6 +13,8 @@ import numpy as np
 
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.types import Reading
+from glossator.dictionary.wiktionary import ROWS
+from glossator.files import store
 from glossator.reading import weights
 from glossator.reading.models import Models
 from glossator.reading.reader import Reader, fallback_evidence
@@ -60,25 +61,31 @@ def fallback_weights(reader, dev):
     answered = list(compress(whole, (right[choice.best] for choice, right in marked)))
     ordinary, *lacking = (evidence_of(reader, own) for own in (answered, hidden[::3], newer))
     cases = [whether(own, False, weights.FALLBACK) for own in ordinary]
-    for kind in lacking:
+    for kind in filter(None, lacking):
         cases += [whether(own, True, weights.FALLBACK, 100 / len(kind)) for own in kind]
     fitted = weights.Weights(fit_weights(cases, weights.FALLBACK))
     threshold = np.quantile([fitted.total(own) for own in ordinary], 1 - GIVEN_UP)
     fitted["fallback"] = round(fitted["fallback"] - float(threshold), 4)
     for name, kind in zip(("hidden", "newer"), lacking, strict=True):
         print(
-            f"Wiktionary answers {np.mean([fitted.total(own) > 0 for own in kind]):.0%} of {name}"
+            f"Wiktionary answers {sum(fitted.total(own) > 0 for own in kind)} of {len(kind)} {name}"
         )
     return {name: fitted[name] for name in weights.FALLBACK}
 
 
-if __name__ == "__main__":
-    folder, data, wordnet, wiktionary = map(Path, sys.argv[1:])
-    alone, both = (Dictionary(own, Reading()) for own in ([wordnet], [wordnet, wiktionary]))
-    dev = [
-        read_lesson(data / name, lambda: both if "reviews" in name else alone, Reading(), "en")  # noqa: B023
-        for name in DEV
-    ]
+def as_downloaded(build):
+    """Only in this form does Wiktionary give way to WordNet."""
+    (folder := build.work / "wiktionary").mkdir(exist_ok=True)
+    (folder / ROWS).write_bytes(gzip.compress(lzma.decompress(build.wiktionary.read_bytes()), 1))
+    return folder
+
+
+def main(build):
+    folder, data, wordnet = store.BUNDLED_ENCODER, build.tagged, build.wordnet
+    alone, both = (
+        Dictionary(own, Reading()) for own in ([wordnet], [wordnet, as_downloaded(build)])
+    )
+    dev = [read_lesson(data / name, lambda: alone, Reading(), "en") for name in DEV]
     for line in dev[0].lines:  # SemCor marks no phrase that has other words inside it
         line.phrases = {phrase: meant for phrase, meant in line.phrases.items() if not phrase.split}
     models = Models(encoder=folder)

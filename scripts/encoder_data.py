@@ -1,19 +1,13 @@
-"""Writes the bundled sense encoder's training and dev files.
+"""Writes the bundled sense encoder's training and dev files."""
 
-Usage: python encoder_data.py DATA_FOLDER WORDNET OUT
-"""
-
-import gzip
 import json
-import lzma
 import random
-import sys
-import zlib
 from collections import defaultdict
 from itertools import chain, groupby
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
+from building import is_held_out
 from english_meanings import read_meanings
 from found_uses import Graph, cued_uses, swapped_uses, wikipedia_sentences
 from rewritten_text import recased, rewritten
@@ -22,7 +16,7 @@ from tagged_text import mostly_grammar, reviews, semcor, treebank, write_conllu
 from glossator.corpus.tagged import Tagged
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.types import Reading
-from glossator.dictionary.wiktionary import ROWS, wiktionary_entries
+from glossator.dictionary.wiktionary import wiktionary_entries
 
 HELD_OUT_DOCUMENTS, HELD_OUT_WORDS, HELD_OUT_REVIEWS = 30, 25, 8  # one in so many
 WIKTIONARY_SENSES = 27_000
@@ -46,16 +40,15 @@ def write_unified(path, tagged):
             keys.append(" ".join([name, *target.keys]))
             done = end
         sentences.append(f"<sentence>{''.join(parts)}<wf>{escape(text[done:])}</wf></sentence>")
+    if not keys:  # a small corpus may give no labels by rule
+        return
     Path(f"{path}.data.xml").write_text("\n".join([*sentences, "</text></corpus>"]), "utf-8")
     Path(f"{path}.gold.key.txt").write_text("\n".join(keys), "utf-8")
     print(f"{path.name}: {len(keys):,} targets in {len(sentences) - 1:,} sentences", flush=True)
 
 
 def write_wiktionary(path, out, chance):
-    """The words richest in examples, each with two senses that have none as further rivals.
-
-    Its phrases are written apart, as candidates for the corpus that marks every expression.
-    """
+    """The words richest in examples, each with two senses that have none as further rivals."""
     words = defaultdict(list)
     for entry in wiktionary_entries(path):
         if 0 < len(entry.gloss) < 200:
@@ -68,17 +61,10 @@ def write_wiktionary(path, out, chance):
         if len(records) < WIKTIONARY_SENSES:
             records += [r for r in own if r["examples"]] + [r for r in own if not r["examples"]][:2]
     (out / "wiktionary.jsonl").write_text("\n".join(map(json.dumps, records)), "utf-8")
-    (out / "phrases").mkdir(exist_ok=True)
-    with lzma.open(path, "rt") as rows, gzip.open(out / "phrases" / ROWS, "wt", 1) as phrases:
-        phrases.writelines(row for row in rows if " " in json.loads(row)["word"])
 
 
-def is_held_out(name, one_in):
-    return zlib.crc32(name.encode()) % one_in == 0
-
-
-if __name__ == "__main__":
-    data, wordnet, out = map(Path, sys.argv[1:])
+def main(build):
+    data, wordnet, out = build.data, build.wordnet, build.tagged
     out.mkdir(parents=True, exist_ok=True)
     chance = random.Random(0)
 
@@ -109,10 +95,10 @@ if __name__ == "__main__":
         uses = [Tagged("", use, m.entry.pos, (m.entry.id,)) for m in own for use in m.uses]
         write_unified(out / name, uses)
 
-    write_wiktionary(data / "dictionaries" / "wiktionary-en.jsonl.xz", out, chance)
+    write_wiktionary(build.wiktionary, out, chance)
 
     graph = Graph(wordnet)
-    sentences = wikipedia_sentences(data / "corpora" / "en-wikipedia", chance)
+    sentences = wikipedia_sentences(build.wikipedia, chance)
     taught = [m for m in meanings if not is_held_out(m.entry.word, HELD_OUT_WORDS)]
     # Labels by rule are often wrong, so only some of them train. The rest make up periods.
     cued = by_sentence(cued_uses(taught, sentences))

@@ -10,7 +10,8 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import glossator
+from building import entries_of
+
 from glossator.dictionary.types import Entry
 from glossator.text.target import Use, parse_use
 
@@ -27,7 +28,7 @@ class Meaning:
 def senses_by_place(wordnet):
     """Names are not counted."""
     senses, places = {}, Counter()
-    for entry in glossator.read_dictionary(wordnet):
+    for entry in entries_of(wordnet):
         if entry.word.islower():
             places[entry.word, entry.pos] += 1
             senses[entry.word, f"{LETTERS[entry.pos]}{places[entry.word, entry.pos]}"] = entry
@@ -39,5 +40,6 @@ def read_meanings(wordnet):
     for line in Path(__file__).with_suffix(".txt").read_text("utf-8").splitlines():
         word, place, cues, *sentences = line.split("|")
         uses = [replace(parse_use(sentence), lemma=word) for sentence in sentences]
-        meanings.append(Meaning(senses[word, place], cues.split(), uses))
+        if (word, place) in senses:  # a trial build has only some words
+            meanings.append(Meaning(senses[word, place], cues.split(), uses))
     return meanings

@@ -5,7 +5,8 @@ import zlib
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-import glossator
+from building import entries_of
+
 from glossator.text.target import Use
 from glossator.text.tokens import tokenize
 
@@ -54,9 +55,9 @@ class English:
 
     def __init__(self, vectors, wordnet_path, wiktionary_path):
         wordnet, wiktionary = defaultdict(list), defaultdict(list)
-        for entry in filter(usable, glossator.read_dictionary(wordnet_path)):
+        for entry in filter(usable, entries_of(wordnet_path)):
             wordnet[entry.word.lower()].append(entry)
-        for entry in filter(usable, glossator.read_dictionary(wiktionary_path)):
+        for entry in filter(usable, entries_of(wiktionary_path)):
             if entry.word.islower() and not CROSS_REFERENCE.search(entry.gloss):
                 gloss = re.sub(r"^(\([^)]*\)\s*)+", "", entry.gloss)
                 wiktionary[entry.word].append(replace(entry, gloss=gloss[0].lower() + gloss[1:]))

@@ -3,8 +3,10 @@
 import lzma
 import re
 from collections import Counter, defaultdict
+from functools import cache
 
-import glossator
+from building import entries_of
+
 from glossator.corpus.tagged import Tagged
 from glossator.dictionary.wordnet import read_synsets, sense_key
 from glossator.text.target import Use
@@ -17,12 +19,13 @@ PERSONS = 18
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 WORDS = re.compile(r"[A-Za-z]+(?:-[A-Za-z]+)*")
 BEFORE_A_VERB = re.compile("to|will|would|can|could|may|might|must|should|not|they|we|i|you|s?he")
+_synsets = cache(read_synsets)
 
 
 class Graph:
     def __init__(self, wordnet):
-        self.synsets = read_synsets(wordnet)
-        self.weights = {entry.id: entry.weight for entry in glossator.read_dictionary(wordnet)}
+        self.synsets = _synsets(wordnet)
+        self.weights = {entry.id: entry.weight for entry in entries_of(wordnet)}
         self.of_word = defaultdict(set)
         for name, synset in self.synsets.items():
             for word in synset.words:

@@ -1,20 +1,15 @@
-"""Chooses the guesser's words, and reads their glosses and contexts with the bundled models.
-
-Usage: python guesser_data.py DATA_FOLDER WORDNET OUT
-"""
+"""Chooses the guesser's words, and reads their glosses and contexts with the bundled models."""
 
 import json
 import random
-import sys
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from encoder_data import is_held_out
+from building import entries_of, is_held_out
 from english_senses import English, shortened
 from found_uses import wikipedia_contexts, wikipedia_sentences
 
-import glossator
 from glossator.dictionary.offence import offensive_label
 from glossator.encoders.guessing import context_inputs, description_inputs
 from glossator.reading.models import Models
@@ -39,7 +34,7 @@ def chosen_words(english, paths, everyday):
     """Common lemmas. One that can be an insult must also be common in a harmless sense."""
     insults, harmless = set(), Counter()
     for path in paths:
-        for entry in glossator.read_dictionary(path):
+        for entry in entries_of(path):
             if offensive_label(entry.gloss, entry.fields.values()):
                 insults.add(entry.word.lower())
             else:
@@ -84,17 +79,17 @@ def read(function, items, models):
     return np.concatenate(parts)
 
 
-if __name__ == "__main__":
-    data, wordnet, out = map(Path, sys.argv[1:])
-    wiktionary, models = data / "dictionaries" / "wiktionary-en.jsonl.xz", Models()
-    english, (train, dev) = English(models.static.vectors, wordnet, wiktionary), read_descriptions()
+def main(build):
+    wordnet, out = build.wordnet, build.work / "guesser-data"
+    wiktionary, models = build.wiktionary, Models()
+    english, (train, dev) = English(models.vectors, wordnet, wiktionary), read_descriptions()
     words = chosen_words(english, [wordnet, wiktionary], {word for word, _ in train})
     rows = {word: row for row, word in enumerate(words)}
     taught = {word: row for word, row in rows.items() if word not in english.held_out}
     glosses = [(word, *gloss) for word in words for gloss in glosses_of(english, word)]
     glosses += [(word, text, EVERYDAY_WEIGHT) for word, text in train if word in rows]
     texts = {text: n for n, text in enumerate(dict.fromkeys(text for _, text, _ in glosses))}
-    sentences = wikipedia_sentences(data / "corpora" / "en-wikipedia", random.Random(0))
+    sentences = wikipedia_sentences(build.wikipedia, random.Random(0))
     contexts, dev = contexts_of(english, taught, sentences), [d for d in dev if d[0] in rows]
     out.mkdir(parents=True, exist_ok=True)
     classes = [sorted({e.pos for e in english.main[word]}) for word in words]

@@ -2,14 +2,9 @@
 
 A word's row is made from its spelling, its static vectors and the mean of its glosses. The gloss
 that is being guessed is left out of that mean, so that nothing is learned by heart.
-
-Usage: python train_guesser.py GUESSER_DATA OUT [all]
-With `all` it learns from dev too, and keeps the weights that calibrate_guesser.py left in OUT.
 """
 
 import json
-import sys
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -23,7 +18,7 @@ from glossator.files import store, writing
 from glossator.reading.models import Models
 from glossator.text.labels import OPEN_CLASSES
 
-WIDTH, HIDDEN, STEPS, BATCH, RIVALS, MOST_POOLED = 176, 512, 1000, 768, 1024, 5
+WIDTH, HIDDEN, BATCH, RIVALS, MOST_POOLED = 176, 512, 768, 1024, 5
 GAIN, DROPOUT, RATE = 8.0, 0.15, 2e-3
 
 
@@ -40,13 +35,13 @@ class Head(nn.Module):
 
 
 class Guesser(nn.Module):
-    def __init__(self, data):
+    def __init__(self, data, width):
         super().__init__()
         self.data, self.size = data, len(data["counts"])
         weighted = data["glosses"] * data["gloss_weights"][:, None]
         self.sums = torch.zeros(self.size, weighted.shape[1])
         self.sums.index_add_(0, data["gloss_words"], weighted)
-        self.fixed = torch.cat([data["spellings"][:, :384], data["vectors"] / 2], 1)
+        self.fixed = torch.cat([data["spellings"][:, :width], data["vectors"] / 2], 1)
         self.row = Head(self.sums.shape[1] + self.fixed.shape[1])
         self.description = Head(self.sums.shape[1])
         self.context = Head(data["contexts"].shape[1])
@@ -75,12 +70,12 @@ def pooled(contexts, starts, counts):
     return (taken[:, None] @ contexts[picks].float())[:, 0] / taken.sum(1, keepdim=True), owners
 
 
-def train(model, data, prior):
+def train(model, data, prior, steps):
     counts = torch.bincount(data["context_words"], minlength=model.size)
     starts = counts.cumsum(0) - counts
     optimizer = torch.optim.AdamW(model.parameters(), RATE, weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, RATE, STEPS, pct_start=0.05)
-    draws = torch.multinomial(data["gloss_weights"], STEPS * BATCH, True).view(STEPS, BATCH)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, RATE, steps, pct_start=0.05)
+    draws = torch.multinomial(data["gloss_weights"], steps * BATCH, True).view(steps, BATCH)
     for step, glosses in enumerate(draws, 1):
         model.train().loss(glosses, *pooled(data["contexts"], starts, counts)).backward()
         optimizer.step()
@@ -113,8 +108,13 @@ def arrays_of(model):
     return in_bytes(heads | {"table": model.eval().rows(torch.arange(model.size))})
 
 
-if __name__ == "__main__":
-    folder, out, everything = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:] == ["all"]
+def with_dev(build):
+    """Learns from dev too, and keeps the weights that calibrate_guesser.py fitted."""
+    main(build, everything=True)
+
+
+def main(build, everything=False):
+    folder, out = build.work / "guesser-data", store.BUNDLED_GUESSER
     torch.manual_seed(0)
     listed = json.loads((folder / "words.json").read_text())
     data = {name: torch.from_numpy(a) for name, a in np.load(folder / "inputs.npz").items()}
@@ -128,8 +128,9 @@ if __name__ == "__main__":
     everyday = torch.zeros_like(common)
     everyday[data["gloss_words"][data["gloss_weights"] > 1]] = 1
     priors = {"description": 0.4 * common + 0.5 * everyday, "context": 0.3 * common}
-    model, models = Guesser(data), Models()
-    train(model, data, priors["description"])
+    models = Models()
+    model = Guesser(data, models.encoder.details.width)
+    train(model, data, priors["description"], **build.recipe["guesser"])
     arrays = arrays_of(model) | {f"{n}.prior": p.half().numpy() for n, p in priors.items()}
     bits = [[pos in own for pos in OPEN_CLASSES] for own in listed["classes"]]
     arrays["classes"] = np.packbits(bits, 1, "little")[:, 0].copy()

@@ -20,7 +20,7 @@ class Variations:
 
     def __init__(self, meanings, vectors, chance):
         self.vectors, self.chance = vectors, chance
-        self.ordinary = vectors.centred("word", np.arange(ORDINARY_WORDS))
+        self.ordinary = vectors.centred("word", np.arange(min(ORDINARY_WORDS, len(vectors))))
         self.neighbours = cache(self._neighbours)
         self.frames = defaultdict(list)
         for meaning in meanings:

@@ -5,23 +5,27 @@ from pathlib import Path
 
 from glossator.dictionary import download as dictionaries
 from glossator.dictionary.index import Dictionary
+from glossator.dictionary.lookup import senses_of_word
 from glossator.dictionary.sources import LANGUAGES, installed_wordnet, princeton_wordnet
 from glossator.dictionary.transfer import NotFetched
 from glossator.dictionary.types import Reading
 from glossator.encoders import multilingual
 from glossator.errors import GlossatorError, warn
 from glossator.progress import Progress, silent
+from glossator.reading.models import Models
+from glossator.text.function_words import function_words
 from glossator.text.labels import check_language, language_of
 from glossator.writing import download as writer
 
 ENGLISH = "wordnet", "wiktionary"
-NAMES = *ENGLISH, writer.NAME, multilingual.NAME, "kaikki", *LANGUAGES
+NAMES = *ENGLISH, *writer.NAMES, multilingual.NAME, "kaikki", *LANGUAGES
+_COMMONEST, _AT_ONCE = 6000, 100
 
 
 def _fetch(name: str, url: str | None, language: str, progress: Progress) -> Path:
     """A dictionary is indexed too, so that the first answer need not wait."""
-    if name == writer.NAME:
-        return writer.fetch(url, progress)
+    if name in writer.NAMES:
+        return writer.fetch(name, url, progress)
     if name == multilingual.NAME:
         return multilingual.fetch(url, progress)
     try:
@@ -44,6 +48,20 @@ def _fetch(name: str, url: str | None, language: str, progress: Progress) -> Pat
         multilingual.fetch(None, progress)
     Dictionary([folder], Reading(progress=progress), language)
     return folder
+
+
+def _encode_commonest(progress: Progress) -> None:
+    """Most of the senses that a first text meets are those of the commonest words."""
+    if not (wordnet := installed_wordnet()):
+        return
+    models, dictionary = Models(), Dictionary([Path(wordnet)], Reading())
+    words = [w for w in models.vectors.words[:_COMMONEST] if w not in function_words("en")]
+    for start in range(0, len(words), _AT_ONCE):
+        progress("Preparing the commonest senses", start, len(words))
+        found = (
+            senses_of_word(w, False, dictionary, "en") for w in words[start : start + _AT_ONCE]
+        )
+        models.encoder.senses([candidate.sense for own in found for candidate in own])
 
 
 def download_all(
@@ -77,6 +95,8 @@ def download_all(
         raise GlossatorError(" ".join(faults.values()))
     for fault in faults.values():
         warn(fault)
+    if not names or "wordnet" in names:
+        _encode_commonest(progress)
     return folders
 
 

@@ -8,7 +8,7 @@ import pytest
 import torch
 import transformers
 from conftest import TOPICS, refused, write_lines, write_unified
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+from tiny_models import write_bert
 
 import glossator
 from glossator.dictionary.types import Sense
@@ -39,16 +39,7 @@ def files(tmp_path_factory):
     words = "[UNK] [CLS] [SEP] [MASK] : bank the noun cafe " + " ".join(
         [*TOPICS.values(), *GLOSSES.values()]
     )
-    tokenizer = Tokenizer(models.WordPiece({word: n for n, word in enumerate(words.split())}))
-    tokenizer.normalizer = normalizers.BertNormalizer()
-    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-    sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2}
-    torch.manual_seed(0)
-    config = transformers.BertConfig(
-        vocab_size=40, intermediate_size=32, initializer_range=0.2, **sizes
-    )
-    transformers.BertModel(config).save_pretrained(folder / "base")
-    tokenizer.save(str(folder / "base/tokenizer.json"))
+    write_bert(folder / "base", words.split())
     senses = [
         {
             "id": topic,

@@ -4,10 +4,8 @@ import csv
 import json
 
 import pytest
-import torch
-import transformers
 from conftest import refused, write_lines
-from tokenizers import ByteLevelBPETokenizer
+from tiny_models import write_llama
 
 import glossator
 from glossator.files import store
@@ -24,15 +22,9 @@ TEXT = " ".join(sentence for _, sentence in TAUGHT.values())
 
 @pytest.fixture(scope="module")
 def writer(tmp_path_factory):
-    folder, tokenizer = tmp_path_factory.mktemp("writer"), ByteLevelBPETokenizer()
+    folder = tmp_path_factory.mktemp("writer")
     lines = [f'{use}\nHere the noun "{w}" means: {gloss}\n' for w, (gloss, use) in TAUGHT.items()]
-    tokenizer.train_from_iterator([prompt.OPENING, *lines], 400, min_frequency=1)
-    sizes = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 2}
-    sizes |= {"num_attention_heads": 4, "num_key_value_heads": 2, "initializer_range": 0.2}
-    torch.manual_seed(0)
-    config = transformers.LlamaConfig(vocab_size=tokenizer.get_vocab_size(), **sizes)
-    transformers.LlamaForCausalLM(config).save_pretrained(folder / "base")
-    tokenizer.save(str(folder / "base" / "tokenizer.json"))
+    write_llama(folder / "base", [prompt.OPENING, *lines])
     rows = [{"word": w, "pos": "noun", "gloss": g, "example": e} for w, (g, e) in TAUGHT.items()]
     entries = write_lines(folder / "entries.jsonl", rows)
     settings = {"steps": 250, "learning_rate": 2e-2, "precision": "float32"}
@@ -45,7 +37,7 @@ def writer(tmp_path_factory):
 @pytest.fixture
 def downloaded(writer, monkeypatch, tmp_path):
     """As if the tiny writer's adapter were the bundled one."""
-    (bundled := tmp_path / "bundled").mkdir()
+    (bundled := tmp_path / "writer").mkdir()
     for name in ("writer.onnx", "adapter.safetensors"):
         (bundled / name).write_bytes((writer / name).read_bytes())
     store.write_manifest(bundled, "writer", LocalWriter.open(writer).details)

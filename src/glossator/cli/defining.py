@@ -140,7 +140,8 @@ def download(
         list[str] | None,
         Argument(
             metavar="[NAME]...",
-            help="wordnet, wiktionary, writer, kaikki, multilingual, or es, fr, it, pt, de or ru.",
+            help="wordnet, wiktionary, writer, large-writer, kaikki, multilingual, or "
+            "one of the languages es, fr, it, pt, de and ru.",
             show_default="wordnet wiktionary",
         ),
     ] = None,

@@ -38,21 +38,9 @@ def wsd(
     json: options.Json = False,
 ) -> None:
     """Word sense disambiguation: F1 on a unified set, beside the first sense."""
+    given = options.passed_on(locals())
     with progress_bars() as progress:
-        result = glossator.evaluate_wsd(
-            data,
-            dictionary=dictionary,
-            encoder=encoder,
-            model=model,
-            vectors=vectors,
-            columns=options.columns_of(columns),
-            find_lemmas=find_lemmas,
-            against=against,
-            out=out,
-            overwrite=overwrite,
-            encoding=encoding,
-            progress=progress,
-        )
+        result = glossator.evaluate_wsd(progress=progress, **given)
     if json:
         print_json(result)
         return
@@ -78,9 +66,7 @@ def wic(
     json: options.Json = False,
 ) -> None:
     """Word-in-Context accuracy, on WiC, SuperGLUE or MCL-WiC files."""
-    result = glossator.evaluate_wic(
-        dev, test, vectors, method=method, encoder=encoder, language=language, encoding=encoding
-    )
+    result = glossator.evaluate_wic(**options.passed_on(locals()))
     if json:
         print_json(result)
         return
@@ -154,21 +140,9 @@ def score(
     json: options.Json = False,
 ) -> None:
     """Score glosses or vectors as CODWOE does, with intervals and controls."""
+    given = options.passed_on(locals(), "items")
     with progress_bars() as progress:
-        results = glossator.score(
-            predictions,
-            references,
-            against=against,
-            controls=controls,
-            model=model,
-            encoders=encoders,
-            sheet=sheet,
-            sample=sample,
-            overwrite=overwrite,
-            encoding=encoding,
-            dictionary_encoding=dictionary_encoding,
-            progress=progress,
-        )
+        results = glossator.score(progress=progress, **given)
     if json:
         files = {name: _flat(result, items) for name, result in results.items()}
         print_json({"files": files} if len(files) > 1 else next(iter(files.values())))

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -99,3 +99,9 @@ def columns_of(given: list[str] | None) -> dict[str, str]:
     """Only a comma before another field parts two pairs, since a heading may hold one."""
     parted = [pair for text in given or [] for pair in re.split(r",(?=\s*\w+\s*=)", text)]
     return {field.lower(): name for field, name in pairs("--columns", parted, "word=Term").items()}
+
+
+def passed_on(arguments: dict[str, Any], *kept: str) -> dict[str, Any]:
+    """A command's `locals()` as the library's keywords, less those that it reads itself."""
+    given = {name: value for name, value in arguments.items() if name not in ("json", *kept)}
+    return given | ({"columns": columns_of(given["columns"])} if "columns" in given else {})

@@ -16,11 +16,17 @@ if TYPE_CHECKING:
     from glossator.training.runs import Trained
 
 
-def _settings(command: Callable, overrides: list[str] | None, **flags: Any) -> dict[str, Any]:
-    settings = options.pairs("--set", overrides, "batch=64")
+def _trained(command: Callable, arguments: dict[str, Any]) -> Any:
+    """An option that was left out leaves its setting to `--set`."""
+    settings = options.pairs("--set", arguments["overrides"], "batch=64")
     if clash := sorted(settings.keys() & inspect.signature(command).parameters.keys()):
         raise glossator.GlossatorError(f"Give {clash[0]} as an option of its own, not with --set.")
-    return settings | {key: value for key, value in flags.items() if value is not None}
+    given = options.passed_on(arguments, "overrides")
+    settings |= {name: value for name, value in given.items() if value is not None}
+    if "sources" in settings:
+        settings["sources"] = settings["sources"].replace(",", " ").split()
+    with progress_bars() as progress:
+        return command(progress=progress, **settings)
 
 
 def train(
@@ -63,33 +69,9 @@ def train(
     json: options.Json = False,
 ) -> None:
     """Train a decoder to write a dictionary's glosses from vectors."""
-    settings = _settings(
-        glossator.train, overrides, minutes=minutes, steps=steps, seed=seed, sources=sources
-    )
-    if "sources" in settings:
-        settings["sources"] = settings["sources"].replace(",", " ").split()
-    with progress_bars() as progress:
-        results = glossator.train(
-            dictionary,
-            out,
-            dev=dev,
-            vectors=vectors,
-            extra_vectors=options.pairs("--extra-vectors", extra_vectors, "glove=glove.txt"),
-            encoder=encoder,
-            language=language,
-            track=track,
-            start=start,
-            preset=preset,
-            config=config,
-            seeds=seeds,
-            resume=resume,
-            columns=options.columns_of(columns),
-            overwrite=overwrite,
-            encoding=encoding,
-            progress=progress,
-            **settings,
-        )
-    _report(results, json, several=seeds != 1)
+    given = dict(locals())
+    given["extra_vectors"] = options.pairs("--extra-vectors", extra_vectors, "glove=glove.txt")
+    _report(_trained(glossator.train, given), json, several=seeds != 1)
 
 
 def train_encoder(
@@ -118,26 +100,7 @@ def train_encoder(
     json: options.Json = False,
 ) -> None:
     """Tune the sense encoder on tagged text, or on a dictionary's examples."""
-    settings = _settings(
-        glossator.train_encoder, overrides, minutes=minutes, steps=steps, seed=seed
-    )
-    with progress_bars() as progress:
-        result = glossator.train_encoder(
-            data,
-            out,
-            dev=dev,
-            dictionary=dictionary,
-            start=start,
-            base=base,
-            language=language,
-            resume=resume,
-            columns=options.columns_of(columns),
-            overwrite=overwrite,
-            encoding=encoding,
-            progress=progress,
-            **settings,
-        )
-    _report([result], json, several=False)
+    _report([_trained(glossator.train_encoder, locals())], json, several=False)
 
 
 def train_writer(
@@ -162,13 +125,7 @@ def train_writer(
     json: options.Json = False,
 ) -> None:
     """Teach the writer a dictionary's style of definition."""
-    train = glossator.train_writer
-    given = _settings(train, overrides, minutes=minutes, steps=steps, seed=seed)
-    given |= {"dev": dev, "start": start, "base": base, "language": language, "resume": resume}
-    given |= {"columns": options.columns_of(columns), "overwrite": overwrite, "encoding": encoding}
-    with progress_bars() as progress:
-        result = train(dictionary, out, progress=progress, **given)
-    _report([result], json, several=False)
+    _report([_trained(glossator.train_writer, locals())], json, several=False)
 
 
 def _report(results: list["Trained"], json: bool, several: bool) -> None:
@@ -211,18 +168,9 @@ def generate(
     json: options.Json = False,
 ) -> None:
     """Write a gloss for each entry of a file, or embeddings with a revdict model."""
+    given = options.passed_on(locals(), "input")
     with progress_bars() as progress:
-        glosses = glossator.generate(
-            input,
-            out,
-            model=model,
-            vectors=vectors,
-            beam=beam,
-            samples=samples,
-            overwrite=overwrite,
-            encoding=encoding,
-            progress=progress,
-        )
+        glosses = glossator.generate(input, progress=progress, **given)
     kind = "glosses" if isinstance(glosses[0], str) else "embeddings"
     if json:
         print_json({"out": str(out), kind: len(glosses)})

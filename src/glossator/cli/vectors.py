@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -44,30 +44,9 @@ def embed(
     json: options.Json = False,
 ) -> None:
     """Learn left, right and word vectors from a corpus."""
+    given = options.passed_on(locals())
     with progress_bars() as progress:
-        vectors = glossator.embed(
-            corpus,
-            out,
-            preset=preset,
-            encoding=encoding,
-            text_field=text_field,
-            scheduler=scheduler,
-            memory=memory,
-            overwrite=overwrite,
-            progress=progress,
-            window=window,
-            paradigmatic_window=paradigmatic_window,
-            dim=dim,
-            min_count=min_count,
-            weight=weight,
-            power=power,
-            paradigmatic=paradigmatic,
-            only=only,
-            epochs=epochs,
-            tokenized=tokenized,
-            language=language,
-            seed=seed,
-        )
+        vectors = glossator.embed(progress=progress, **given)
     _report_saved(vectors, out, json)
 
 
@@ -88,21 +67,7 @@ def convert(
     json: options.Json = False,
 ) -> None:
     """Import, export, join or compress vectors."""
-    chosen: Any = format
-    result = glossator.convert(
-        vectors,
-        out,
-        format=chosen,
-        syntagmatic=syntagmatic,
-        words=words,
-        dim=dim,
-        side_dim=side_dim,
-        int8=int8,
-        language=language,
-        encoding=encoding,
-        overwrite=overwrite,
-    )
-    _report_saved(result, out, json)
+    _report_saved(glossator.convert(**options.passed_on(locals())), out, json)
 
 
 def _report_saved(vectors: "Vectors", out: Path, json: bool) -> None:

@@ -48,26 +48,9 @@ def vocabulary(
     json: options.Json = False,
 ) -> None:
     """List the meanings in a book that are worth learning, or a glossary's terms in a text."""
+    given = options.passed_on(locals(), "texts")
     with progress_bars() as progress, with_standard_input(texts) as (paths, _):
-        found = glossator.find_vocabulary(
-            paths,
-            level=level,
-            known=known,
-            top=top,
-            out=out,
-            overwrite=overwrite,
-            workers=workers,
-            encoding=encoding,
-            dictionary_encoding=dictionary_encoding,
-            text_field=text_field,
-            progress=progress,
-            dictionary=dictionary,
-            columns=options.columns_of(columns),
-            language=language,
-            encoder=encoder,
-            model=model,
-            vectors=vectors,
-        )
+        found = glossator.find_vocabulary(paths, progress=progress, **given)
     if json:
         print_json(found)
     elif out:

@@ -1,7 +1,7 @@
 """The commands `find`, `probe` and `serve`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -38,24 +38,21 @@ def find(
     json: options.Json = False,
 ) -> None:
     """Find words from a description."""
+    asked: dict[str, Any] = {
+        "pos": pos,
+        "prefix": prefix,
+        "length": length,
+        "top": top,
+        "offensive": offensive,
+    }
+    given = options.passed_on(locals(), "asked", "description", "index", *asked)
     if description is None and not index:
         raise glossator.GlossatorError('Give a description, such as "a young dog", or --index.')
     with progress_bars() as progress:
-        finder = glossator.Finder(
-            model,
-            dictionary=dictionary,
-            vectors=vectors,
-            encoder=encoder,
-            language=language,
-            encoding=encoding,
-            columns=options.columns_of(columns),
-            progress=progress,
-        )
+        finder = glossator.Finder(progress=progress, **given)
         indexed = finder.index() if index else 0
         if description is not None:
-            found = finder.find(
-                description, pos=pos, prefix=prefix, length=length, top=top, offensive=offensive
-            )
+            found = finder.find(description, **asked)
     if description is None:
         print_json({"senses": indexed}) if json else show(f"{indexed:,} senses are encoded.")
     elif json:
@@ -90,21 +87,9 @@ def probe(
     json: options.Json = False,
 ) -> None:
     """Compare what sets of vectors encode, by training one small decoder on each."""
+    given = options.passed_on(locals(), "vectors")
     with progress_bars() as progress:
-        result = glossator.probe(
-            vectors,
-            dictionary,
-            out,
-            dev=dev,
-            encoders=encoders,
-            overwrite=overwrite,
-            encoding=encoding,
-            dictionary_encoding=dictionary_encoding,
-            columns=options.columns_of(columns),
-            progress=progress,
-            steps=steps,
-            seed=seed,
-        )
+        result = glossator.probe(vectors, progress=progress, **given)
     if json:
         print_json(result)
         return
@@ -144,28 +129,16 @@ def serve(
     columns: options.Columns = None,
 ) -> None:
     """Serve the page and its JSON API."""
+    given = options.passed_on(locals(), "host", "port", "allow_host")
+    given |= {"corpus": corpus or [], "probe": probe or []}
+    given["dictionary_encoding"] = dictionary_encoding or encoding
     need_extra("serve", "serve")
     from glossator.web import server
     from glossator.web.workbench import Workbench
 
     with server.listening(host, port) as socket:
         with progress_bars() as progress:
-            workbench = Workbench(
-                corpus=corpus or [],
-                model=model,
-                dictionary=dictionary,
-                vectors=vectors,
-                encoder=encoder,
-                language=language,
-                writer=writer,
-                probe=probe or [],
-                edits=edits,
-                encoding=encoding,
-                dictionary_encoding=dictionary_encoding or encoding,
-                columns=options.columns_of(columns),
-                text_field=text_field,
-                progress=progress,
-            )
+            workbench = Workbench(progress=progress, **given)
         if corpus:
             note(f"Edits are saved in {workbench.edits.folder}")
         note(f"Open {server.address_of(socket)} and press Ctrl+C here to stop.")

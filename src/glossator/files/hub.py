@@ -20,7 +20,17 @@ def fetch_files(
         except Exception as error:  # the hub's client raises its HTTP library's own
             reason = str(error).partition("\n")[0]
             raise GlossatorError(
-                f"{model} could not be fetched ({reason}). Try again, or give `glossator download` "
-                "a mirror with --url."
+                f"{model} could not be fetched ({reason}). Check its name and try again. "
+                "`glossator download` also takes a mirror, with --url."
             ) from None
     return Path(path).parent
+
+
+def model_folder(name: str, files: Sequence[str], progress: Progress) -> Path:
+    """Of a model that a user names: a folder, or a name in the hub with or without `@commit`."""
+    if not (folder := Path(name)).is_dir():
+        model, _, revision = name.partition("@")
+        folder = fetch_files(model, revision or None, files, None, progress)
+    if lacking := [file for file in files if not (folder / file).exists()]:
+        raise GlossatorError(f"The model {name} has no {lacking[0]}.")
+    return folder

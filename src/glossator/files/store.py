@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,7 +14,8 @@ from glossator.errors import GlossatorError
 _FORMATS = {"encoder": 2}
 """The format in which each kind of folder is written, where that is not 1."""
 MANIFEST, CURVES = "manifest.json", "curves.json"
-BUNDLED = Path(__file__).parents[1] / "bundled"
+_PACKAGED = Path(__file__).parents[1] / "bundled"
+BUNDLED = Path(os.environ.get("GLOSSATOR_MODELS") or _PACKAGED).absolute()
 BUNDLED_MODEL, BUNDLED_ENCODER, BUNDLED_GUESSER, BUNDLED_MULTILINGUAL, BUNDLED_WRITER = (
     BUNDLED / name for name in ("en", "encoder", "guesser", "multilingual", "writer")
 )
@@ -94,7 +96,7 @@ def read_manifest(folder: Path, kind: str, hash_all: bool = False) -> Manifest:
     if manifest.kind != kind:
         raise GlossatorError(f"{folder} is a {manifest.kind} folder, not a {kind} folder.")
     # The installer has checked what came with the package.
-    hashed = 0 if folder.is_relative_to(BUNDLED) else HASH_ON_OPEN_BYTES
+    hashed = 0 if folder.is_relative_to(_PACKAGED) else HASH_ON_OPEN_BYTES
     for name, stored in manifest.files.items():
         path = folder / name
         if not path.is_file():

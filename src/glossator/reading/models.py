@@ -196,11 +196,11 @@ class Models:
     def language_model(self) -> Writer | None:
         """The writer that was named, or else the downloaded one. `bundled` names CAMF."""
         if not self._writer:
-            return download.installed() if self.bundled else None
+            return download.best_installed() if self.bundled else None
         if self._writer == "bundled":
             return None
-        if self._writer == download.NAME and not Path(self._writer).exists():
-            return download.needed("--writer writer")
+        if self._writer in download.NAMES and not Path(self._writer).exists():
+            return download.needed(self._writer)
         if store.kind_of(Path(self._writer)) == local.KIND:
             return local.LocalWriter.open(Path(self._writer))
         from glossator.writing.prompted import open_writer

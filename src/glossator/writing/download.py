@@ -13,7 +13,7 @@ from glossator.progress import Progress
 from glossator.writing.conversion import CHECKPOINT, CONFIG, converted
 from glossator.writing.local import ADAPTER, KIND, TOKENIZER, WEIGHTS, Details, LocalWriter
 
-NAME = "writer"
+NAME, LARGE = NAMES = "writer", "large-writer"
 BASE_FILES = CONFIG, TOKENIZER, CHECKPOINT
 
 
@@ -21,40 +21,50 @@ def digest_of_base(base: Path) -> str:
     return store.digest_of([store.sha256(base / name) for name in BASE_FILES])
 
 
-def installed() -> LocalWriter | None:
+def _bundled(name: str) -> Path:
+    return store.BUNDLED_WRITER.with_name(name)
+
+
+def _installed(name: str) -> LocalWriter | None:
     """None if it was never fetched, or was made with another release's adapter."""
-    if store.kind_of(folder := downloads() / NAME) != KIND:
+    if store.kind_of(folder := downloads() / name) != KIND:
         return None
-    bundled = store.read_manifest(store.BUNDLED_WRITER, KIND)
+    bundled = store.read_manifest(_bundled(name), KIND)
     theirs = store.read_manifest(folder, KIND).files
-    if any(theirs.get(name) != file for name, file in bundled.files.items()):
+    if any(theirs.get(own) != file for own, file in bundled.files.items()):
         return None
-    return LocalWriter(folder, store.details_of(bundled, folder, Details), NAME)
+    return LocalWriter(folder, store.details_of(bundled, folder, Details), name)
 
 
-def needed(by: str) -> LocalWriter:
-    if not (writer := installed()):
-        raise GlossatorError(f"{by} needs the writer. Get it with `glossator download {NAME}`.")
+def best_installed() -> LocalWriter | None:
+    return _installed(LARGE) or _installed(NAME)
+
+
+def needed(name: str) -> LocalWriter:
+    if not (writer := _installed(name)):
+        raise GlossatorError(
+            f"That writer is not installed. Get it with `glossator download {name}`."
+        )
     return writer
 
 
-def fetch(mirror: str | None, progress: Progress) -> Path:
-    folder = downloads() / NAME
+def fetch(name: str, mirror: str | None, progress: Progress) -> Path:
+    folder = downloads() / name
     if folder.exists() and store.kind_of(folder) != KIND:
         raise GlossatorError(f"{folder} is in the way. Move it, and try again.")
     try:
-        if installed() and store.read_manifest(folder, KIND, hash_all=True):
+        if _installed(name) and store.read_manifest(folder, KIND, hash_all=True):
             return folder
     except GlossatorError:
         pass  # it is damaged, and is made again
-    details = store.read_details(store.BUNDLED_WRITER, KIND, Details)
+    details = store.read_details(_bundled(name), KIND, Details)
     base = hub.fetch_files(details.base, details.revision, BASE_FILES, mirror, progress)
     if digest_of_base(base) != details.digest:
         raise GlossatorError(
             f"The files in {base} came cut short or changed. Delete that folder, and try again."
         )
     with writing.new_folder(folder, KIND, overwrite=True) as draft:
-        for file in [*store.BUNDLED_WRITER.iterdir(), base / TOKENIZER]:
+        for file in [*_bundled(name).iterdir(), base / TOKENIZER]:
             shutil.copyfile(file, draft / file.name)
         write_weights(converted(base, load_file(draft / ADAPTER), progress), draft / WEIGHTS)
         store.write_manifest(draft, KIND, details)

@@ -21,6 +21,7 @@ KIND = "writer"
 GRAPH, WEIGHTS, TOKENIZER = "writer.onnx", "weights.bin", "tokenizer.json"
 ADAPTER = "adapter.safetensors"
 CANDIDATES = 4
+_SHORTEST_STEM, _LONGEST_ENDING = 5, 4
 
 
 class Details(msgspec.Struct):
@@ -44,6 +45,12 @@ def _is_empty_handed(text: str, group: Sequence[Query], language: str) -> bool:
         or any(occurrences(text, form, language) for form in forms)
         or any(words in f" {' '.join(tokenize(line))} " for line in lines)
     )
+
+
+def is_roundabout(text: str, word: str) -> bool:
+    """As `in a haunting manner` is for `hauntingly`: it only sends the reader to a kindred word."""
+    stem = word.lower()[: max(len(word) - _LONGEST_ENDING, _SHORTEST_STEM)]
+    return len(stem) >= _SHORTEST_STEM and any(own.startswith(stem) for own in tokenize(text))
 
 
 class LocalWriter:
@@ -81,4 +88,5 @@ class LocalWriter:
     def write(self, groups: Sequence[Sequence[Query]]) -> Iterator[list[Written]]:
         for group, found in zip(groups, self._search(groups), strict=True):
             tidy = (replace(own, text=" ".join(printable(own.text).split())) for own in found)
-            yield [g for g in tidy if not _is_empty_handed(g.text, group, self.details.language)]
+            kept = [g for g in tidy if not _is_empty_handed(g.text, group, self.details.language)]
+            yield [g for g in kept if not is_roundabout(g.text, group[0].word)] or kept

@@ -18,7 +18,7 @@ from glossator.encoders.multilingual import ANY_LANGUAGE
 from glossator.encoders.pieces import Pieces
 from glossator.encoders.transformer import KIND, TOKENIZER, Details
 from glossator.errors import GlossatorError
-from glossator.files import store, writing
+from glossator.files import hub, store, writing
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
 from glossator.reading.models import Models, encoder_folder
@@ -38,18 +38,9 @@ _HELD_OUT_ONE_IN, _MOST_HELD_OUT = 20, 2000
 
 
 def _from_base(name: str, language: str) -> tuple[Base, Learned, Path, Details]:
-    from huggingface_hub import snapshot_download
-
-    try:
-        is_local = Path(name).is_dir()
-        folder = Path(name if is_local else snapshot_download(name, allow_patterns=_BASE_FILES))
-    except (OSError, ValueError) as error:
-        reason = str(error).partition("\n")[0]
-        raise GlossatorError(f"The model {name} could not be fetched: {reason}") from None
-    if lacking := [file for file in _BASE_FILES if not (folder / file).exists()]:
-        raise GlossatorError(f"The model {name} has no {lacking[0]}.")
+    folder = hub.model_folder(name, _BASE_FILES, silent)
     base, weights = Base.of_bert(folder), {"dictionary.fit": SHARPNESS}
-    named = folder.resolve().name if is_local else name
+    named = folder.resolve().name if Path(name).is_dir() else name.partition("@")[0]
     details = Details(named, language, base.tokens.embedding_dim, base.heads, weights)
     return base, Learned(base), folder / TOKENIZER, details
 

@@ -28,12 +28,9 @@ from glossator.writing.local import ADAPTER, KIND, TOKENIZER, Details
 _MOST_DEV = 200
 
 
-def base_folder(name: str, revision: str | None, progress: Progress) -> Path:
+def base_folder(name: str, progress: Progress) -> Path:
     """Refuses a model that the writer's graph would run wrongly."""
-    if not (folder := Path(name)).is_dir():
-        folder = hub.fetch_files(name, revision, BASE_FILES, None, progress)
-    if lacking := [file for file in BASE_FILES if not (folder / file).exists()]:
-        raise GlossatorError(f"The model {name} has no {lacking[0]}.")
+    folder = hub.model_folder(name, BASE_FILES, progress)
     config = json.loads((folder / CONFIG).read_bytes())
     rope = config.get("rope_parameters") or config.get("rope_scaling") or {}
     if (
@@ -47,6 +44,12 @@ def base_folder(name: str, revision: str | None, progress: Progress) -> Path:
             f"{name} cannot be a --base. Give a plain Llama model, such as any of SmolLM2's."
         )
     return folder
+
+
+def details_of(name: str, base: Path, opening: str) -> Details:
+    """For a new writer. The hub's cache names a snapshot by its commit."""
+    place = (str(base.resolve()), None) if Path(name).is_dir() else (name.split("@")[0], base.name)
+    return Details(*place, digest_of_base(base), "en", opening)
 
 
 def save_writer(
@@ -87,17 +90,15 @@ def train_writer(
     ).values()
     train, held = runs.read_splits(Path(dictionary), Path(dev) if dev else None, encoding, columns)
     if base:
-        named = str(Path(base).resolve()) if Path(base).is_dir() else base
-        details, adapter = Details(named, None, "", "en", prompt.OPENING), {}
+        source = base_folder(base, progress)
+        details, adapter = details_of(base, source, prompt.OPENING), {}
     else:
         details, adapter = store.read_details(earlier, KIND, Details), load_file(earlier / ADAPTER)
+        source = base_folder("@".join(filter(None, [details.base, details.revision])), progress)
+        if details.digest != digest_of_base(source):
+            raise GlossatorError(f"{details.base} has changed since {earlier} was tuned on it.")
     details.language = language_of(check_language(language or details.language))
-    source = base_folder(details.base, details.revision, progress)
-    if not Path(details.base).is_dir():
-        details.revision = source.name  # the hub's cache names a snapshot by its commit
-    if details.digest not in ("", digest := digest_of_base(source)):
-        raise GlossatorError(f"{details.base} has changed since {earlier} was tuned on it.")
-    details.digest, tokenizer = digest, Tokenizer.from_file(str(source / TOKENIZER))
+    tokenizer = Tokenizer.from_file(str(source / TOKENIZER))
     held = held[:: -(-len(held) // _MOST_DEV)]
     splits = Lessons(train, tokenizer, details.language), Lessons(held, tokenizer, details.language)
     if not resume:

@@ -1,0 +1,39 @@
+"""What the stages of rebuild.py share."""
+
+import zlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import glossator
+
+entries_of = cache(glossator.read_dictionary)
+
+
+@dataclass
+class Build:
+    work: Path
+    data: Path
+    wordnet: Path
+    recipe: dict
+
+    @property
+    def tagged(self):
+        """The encoder's training and dev files."""
+        return self.work / "data"
+
+    @property
+    def wiktionary(self):
+        return self.data / "dictionaries" / "wiktionary-en.jsonl.xz"
+
+    @property
+    def wikipedia(self):
+        return self.data / "corpora" / "en-wikipedia"
+
+
+def is_held_out(name, one_in):
+    return zlib.crc32(name.encode()) % one_in == 0
+
+
+def some(chance, items, most):
+    return chance.sample(items, min(most, len(items)))
