@@ -14,6 +14,7 @@ from reporting import report
 import glossator
 from glossator.corpus.tagged import read_tagged
 from glossator.reading.because import hiding, words_around
+from glossator.reading.choosing import choose
 from glossator.reading.reader import Reader
 
 PAIRS, REASONS = 400, 120
@@ -54,8 +55,9 @@ for instance in chance.sample(tagged, REASONS):
         and (words := list(words_around(unit.use)))
     ):
         hidden = definer.models.encoder.uses([hiding(unit.use, word) for word in words])
-        left = [choice.log_odds(choice.menu.vectors @ row)[choice.best] for row in hidden]
-        if choice.log_odds(choice.fits).max() - min(left) > 1:
+        again = choose([choice.asked._replace(vector=row) for row in hidden])
+        left = [own.log_odds[choice.best] for own in again]
+        if choice.log_odds.max() - min(left) > 1:
             because = definer.define(asked(instance), top=1).glosses[0].because
             found.append(words[np.argmin(left)] in map(str.lower, because))
 report("because names the strongest word, where one lowers the log-odds by 1", found)

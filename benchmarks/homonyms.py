@@ -11,45 +11,19 @@ import os
 import sys
 from pathlib import Path
 
+import numpy as np
 from reporting import report
 
-import glossator
-from glossator.writing.writer import Wording
-
 sys.path.append(str(Path(__file__).parents[1] / "scripts"))
-from english_meanings import senses_by_place
+from building import entries_of
+from floors import homonym_marks, homonyms
 
-WORDNET = sys.argv[1]
-with_wordnet, alone = (glossator.Definer(dictionary=name) for name in (WORDNET, ""))
-by_place, static = senses_by_place(WORDNET), alone.models.static
+wordnet = Path(sys.argv[1])
+senses = {entry.id: entry for entry in entries_of(wordnet)}
 lines = (Path(os.environ["GLOSSATOR_DATA"]) / "wsd/homonyms.tsv").read_text("utf-8").splitlines()
-wikipedia = [(word, text, keys.split()) for word, text, keys in (n.split("\t") for n in lines[1:])]
-everyday = [
-    (word, text, [by_place[word, place].id for place in places.split()])
-    for line in Path(__file__).with_suffix(".txt").read_text().splitlines()
-    for word, places, text in [line.split("|")]
-]
-
-
-def words_a_sense(gloss, word, keys):
-    fitting = (s.gloss for s in with_wordnet.dictionary.senses(word) if s.id in keys)
-    return any(Wording(gloss, static).agrees(Wording(other, static)) for other in fitting)
-
-
-for name, rows in (("homonyms.tsv", wikipedia), ("homonyms.txt", everyday)):
-    print(f"{name}, {len(rows)} sentences")
-    words, texts, keys = zip(*rows, strict=True)
-    listed, written = (
-        [answer.glosses[:1] for answer in definer.define_all(texts, because=False)]
-        for definer in (with_wordnet, alone)
-    )
-    usual = [max(with_wordnet.dictionary.senses(word), key=lambda s: s.weight) for word in words]
-    for system, found in (
-        ("WordNet", [own[0] for own in listed]),
-        ("its most frequent sense", usual),
-    ):
-        report(system, [one.id in own for one, own in zip(found, keys, strict=True)])
-    report(
-        "no dictionary",
-        list(map(words_a_sense, (own[0].text if own else "" for own in written), words, keys)),
-    )
+cells = (line.split("\t") for line in lines[1:])
+wikipedia = [(text, [senses[key] for key in keys.split()]) for _, text, keys in cells]
+for name, rows in (("homonyms.tsv", wikipedia), ("homonyms.txt", list(homonyms(wordnet)))):
+    listed, written = np.transpose(list(homonym_marks(wordnet, rows)))
+    report(f"{name}, with WordNet", listed)
+    report("  by CAMF, with no dictionary", written)

@@ -29,9 +29,9 @@ def with_lesk(choose, sentences):
             choose(found.sentence, word.lemma.replace(" ", "_"), LETTERS[word.pos])
 
 
-def load_bert(kind, threads):
+def load_bert(threads):
     torch.set_num_threads(threads)
-    model = AutoModel.from_pretrained(BERT).to(getattr(torch, kind))
+    model = AutoModel.from_pretrained(BERT)
     return AutoTokenizer.from_pretrained(BERT), model
 
 

@@ -1,9 +1,10 @@
 """Spanish, French, Italian and Russian, through the multilingual encoder."""
 
 import pytest
-from conftest import refused
+from conftest import refused, snapshot
 
 import glossator
+from glossator.files import store
 
 # A word, its two glosses, and a sentence for each.
 CASES = {
@@ -100,11 +101,12 @@ def test_a_bilingual_dictionary_is_read_by_the_multilingual_encoder(
     refused(command(*asked), "glossator download multilingual")
 
 
-def test_an_earlier_download_of_the_same_weights_is_kept(downloaded):
-    current = (manifest := downloaded / "manifest.json").read_bytes()
-    manifest.write_bytes(current.replace(b'"dictionary.share": 0.8', b'"dictionary.share": 0.2'))
-    assert manifest.read_bytes() != current
-    assert glossator.Definer(language="es").models.encoder.weights["dictionary.share"] == 0.8
+def test_an_earlier_download_gets_this_releases_tuned_layers(downloaded):
+    current = snapshot(downloaded)
+    (downloaded / "weights.bin").write_bytes(b"earlier")
+    store.write_manifest(downloaded, "encoder", {})
+    glossator.Definer(language="es")
+    assert snapshot(downloaded) == current
 
 
 def test_a_changed_base_model_is_refused(command, tmp_path, monkeypatch):

@@ -19,24 +19,26 @@ REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 _KIND, _FILES = "encoder", ("tokenizer.json", "model.safetensors")
 
 
-def _is_current(folder: Path) -> bool:
+def _updated(folder: Path) -> bool:
+    """Puts this release's tuned layers beside an earlier download of the same base model."""
     ours, theirs = (own / store.MANIFEST for own in (store.BUNDLED_MULTILINGUAL, folder))
-    if not theirs.is_file() or theirs.read_bytes() == ours.read_bytes():
-        return theirs.is_file()
-    try:
-        files = msgspec.json.decode(theirs.read_bytes(), type=store.Manifest).files
-    except msgspec.DecodeError:
+    if store.kind_of(folder) != _KIND or theirs.read_bytes() == ours.read_bytes():
+        return store.kind_of(folder) == _KIND
+    new, old = (
+        msgspec.json.decode(own.read_bytes(), type=store.Manifest) for own in (ours, theirs)
+    )
+    if any(old.files.get(name) != new.files[name] for name in (weights.FROZEN, _FILES[0])):
         return False
-    if files != msgspec.json.decode(ours.read_bytes(), type=store.Manifest).files:
-        return False
-    with writing.new_file(theirs, overwrite=True) as draft:  # only the calibration is newer
-        shutil.copyfile(ours, draft)
+    # The manifest comes last, so that an update that was stopped is begun again.
+    for file in sorted(ours.parent.iterdir(), key=lambda own: own == ours):
+        with writing.new_file(folder / file.name, overwrite=True) as draft:
+            shutil.copyfile(file, draft)
     return True
 
 
 def installed(language: str = "") -> Path:
     """For one of `LANGUAGES`, the error names the download that brings its wordnets too."""
-    if not _is_current(folder := downloads() / NAME):
+    if not _updated(folder := downloads() / NAME):
         name = language if language in LANGUAGES else NAME
         raise GlossatorError(
             f"This needs the multilingual encoder. Get it with `glossator download {name}`."
