@@ -93,4 +93,3 @@ def main(build):
     details.weights |= calibrated(models, dev)
     details.weights |= fallback_weights(Reader(models, both), dev)
     write_details(folder, details)
-    print(details.weights)

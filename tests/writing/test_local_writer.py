@@ -121,3 +121,12 @@ def test_a_base_of_another_kind_is_refused(writer, tmp_path):
         (base / name).write_text('{"model_type": "gpt2"}')
     with pytest.raises(glossator.GlossatorError, match="plain Llama model"):
         glossator.train_writer(writer.with_name("entries.jsonl"), tmp_path / "out", base=str(base))
+
+
+def test_the_real_writer_defines_a_word_that_wordnet_lacks(data, wordnet, monkeypatch, tmp_path):
+    monkeypatch.setenv("GLOSSATOR_DOWNLOADS", str(tmp_path))
+    glossator.download("writer")
+    sentences = ["She took a *selfie* with her phone.", "He posted the *selfie* online."]
+    gloss = glossator.Definer(dictionary=wordnet).define(sentences).glosses[0]
+    assert (gloss.origin, gloss.source, gloss.pos) == ("generated", "writer", "noun")
+    assert "photo" in gloss.text or "picture" in gloss.text
