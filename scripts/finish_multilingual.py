@@ -21,7 +21,7 @@ from glossator.training.encoder.train import write_details
 CORPORA = {"es": "es-wikipedia", "fr": "fr-novels", "it": "it-novels", "ru": "ru-novels"}
 USES = 15
 PRIOR = 0.8  # the encoder has learned how common senses are only for English words
-FLAGGED = 0.015  # of these main senses, since a word's other senses fit far less well
+FLAGGED = 0.002  # of these main senses, since a word's other senses fit far less well
 
 
 def choices(folder, data):

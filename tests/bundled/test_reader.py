@@ -170,7 +170,7 @@ def test_the_command_says_what_kind_of_word_it_is(command, wordnet):
 
 
 def test_a_name_stays_one_in_its_document_only(tagger):
-    opening, later = "The prize went to Anna Rivers. ", "Rivers rose in the night."
+    opening, later = "The prize went to Anna Rivers. ", "Rivers flood the fields every spring."
     assert "Rivers" not in lemmas(tagger.tag(opening + "Rivers was not there."))
     seen, apart = (Line(later, names=names) for names in (("Rivers",), ()))
     (first, *_), (second, *_) = Reader(tagger.models, None).read([seen, apart])

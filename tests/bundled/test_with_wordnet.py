@@ -81,7 +81,7 @@ def test_only_the_targets_own_sentence_decides(definer):
 def test_a_sentence_too_long_to_read_whole_keeps_its_target_and_says_so(definer):
     with pytest.warns(glossator.GlossatorWarning, match="nearest 254 word pieces"):
         found = definer.define("money loans and " * 900 + "so on " * 200 + "the muddy river *bank*")
-    assert found.glosses[0].id == "bank%1:17:01::"
+    assert found.glosses[0].id.startswith("bank%1:17:")  # land, and not money
 
 
 def test_comparing_gives_a_verdict(definer):

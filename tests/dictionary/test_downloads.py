@@ -6,11 +6,11 @@ import json
 import random
 import shutil
 import threading
-from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from conftest import refused, write_wordnet
+from msgspec.structs import replace
 
 import glossator
 from glossator.dictionary import download, sources

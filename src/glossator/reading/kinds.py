@@ -18,7 +18,7 @@ _KIND_OF_TAG = {"PROPN": NAME, "NNP": NAME, "NNPS": NAME, "AUX": GRAMMAR, "MD": 
 _CAPITALISED = regex.compile(r"\b\p{Lu}\p{Ll}++")
 _INSIDE_A_SENTENCE = regex.compile(r"(?<=[\p{L},] )\p{Lu}\p{Ll}++")
 _IN_LOWER_CASE = regex.compile(r"\b\p{Ll}{3}")
-_NAMES_KEPT = 500
+_NAMES_KEPT, _GRAMMAR_LISTED = 500, 0.9
 
 
 def kind_of_tag(tag: str, lemma: str = "") -> str:
@@ -51,7 +51,14 @@ def as_seen_before(chances: np.ndarray, weights: Weights) -> np.ndarray:
     """For a word that had a capital earlier in its document, where its place did not need one."""
     name, others = logistic(weights.total(name_evidence(chances))), chances + 1e-9
     others[AT_NAME] = 0
+    name = max(name, float(chances[AT_NAME]))  # having been one never counts against it
     return name * surely(NAME) + (1 - name) * others / others.sum()
+
+
+def as_unlisted(chances: np.ndarray) -> np.ndarray:
+    """For a word that is not in its language's list of function words, and so seldom grammar."""
+    weighed = chances * (1 - surely(GRAMMAR) * _GRAMMAR_LISTED)
+    return weighed / weighed.sum()
 
 
 class EarlierNames:

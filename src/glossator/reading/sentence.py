@@ -96,8 +96,11 @@ class Sentence:
                 self.chances[row] = kinds.surely(kind)
             elif word.lower() in listed:  # the model learned its kinds from English alone
                 self.chances[row] = kinds.surely(kinds.GRAMMAR)
-            elif word in self.line.names:
-                self.chances[row] = kinds.as_seen_before(self.chances[row], weights)
+            else:
+                if listed:
+                    self.chances[row] = kinds.as_unlisted(self.chances[row])
+                if word in self.line.names:
+                    self.chances[row] = kinds.as_seen_before(self.chances[row], weights)
         self._kinds = dict(zip(self.spans, map(kinds.likeliest, self.chances), strict=True))
 
     def kind(self, word: Span) -> str:
