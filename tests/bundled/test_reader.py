@@ -310,4 +310,6 @@ def test_related_senses_are_told_from_different_ones(definer):
         ("We roasted a *chicken* for dinner", "A *chicken* pecked about the yard"),
     ]
     assert sum(definer.compare(*pair).verdict == "different" for pair in pairs) <= 1
+    paper = "The *newspaper* fired its editor", "He folded the *newspaper*"
+    assert definer.compare(*paper).verdict == "related"
     assert definer.compare(*TERMS["pupil"][1:]).verdict == "different"

@@ -8,7 +8,8 @@ import numpy as np
 
 from glossator.define.answering import Definition
 from glossator.reading.reader import Reader
-from glossator.reading.weights import RELATED_ABOVE, SAME_ABOVE
+from glossator.reading.unit import Unit
+from glossator.reading.weights import AKIN_ABOVE, RELATED_ABOVE, SAME_ABOVE
 from glossator.text.keys import key_of
 from glossator.text.target import Use
 from glossator.vectors.attending import head_cosines
@@ -40,6 +41,12 @@ def _have_one_gloss(one: Definition, other: Definition, reader: Reader) -> bool:
     )
 
 
+def _akin(units: Sequence[Unit]) -> bool:
+    """Whether their senses are defined alike, as a school and its building are."""
+    topics = [unit.choice.menu.topics()[unit.choice.best] for unit in units if unit.choice]
+    return len(topics) == 2 and topics[0] @ topics[1] > AKIN_ABOVE
+
+
 def compared(one: Definition, other: Definition, uses: Sequence[Use], reader: Reader) -> Comparison:
     """A dictionary's senses say what is the same. Where it has none that fit, the uses do."""
     same, weights, static = (
@@ -54,11 +61,11 @@ def compared(one: Definition, other: Definition, uses: Sequence[Use], reader: Re
         key_of(getattr(one, n)) == key_of(getattr(other, n)) for n in ("lemma", "word")
     )
     if is_one_word and SAME_ABOVE in weights:
-        vectors = np.stack([unit.vector for unit in reader.read_uses(uses)])
-        ours, theirs = reader.models.encoder.meanings(vectors)
+        units = reader.read_uses(uses)
+        ours, theirs = reader.models.encoder.meanings(np.stack([unit.vector for unit in units]))
         is_unlisted = max(one.none, other.none) > 0.5
         is_same = ours @ theirs > weights[SAME_ABOVE] if is_unlisted else same
-        is_related = ours @ theirs > weights[RELATED_ABOVE]
+        is_related = ours @ theirs > weights[RELATED_ABOVE] or (not is_unlisted and _akin(units))
         verdict = "same" if is_same else "related" if is_related else "different"
     cosines = head_cosines([use.own_sentence() for use in uses], static.vectors, static.method)
     return Comparison(verdict, one.unsure or other.unsure, same, *cosines, one, other)

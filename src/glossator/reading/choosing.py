@@ -16,6 +16,7 @@ from glossator.reading.kinds import AT_NAME
 from glossator.reading.weights import NONSENSE_BELOW, SURE_ABOVE, Weights
 from glossator.text.labels import OPEN_CLASSES, is_part_of_speech
 from glossator.text.target import Use
+from glossator.vectors.space import unit
 
 _UNSURE_BELOW, _JUNK_BELOW, _USUAL_TOP = 0.5, 0.05, 3
 _UNUSUAL_BY = 5
@@ -83,6 +84,10 @@ class Menu:
         self.written, self.terms = candidates[0].sense.id is None, terms
         self.facts = np.array(list(_facts(candidates, terms)))
         self._unusual: dict[int, bool] = {}
+
+    def topics(self) -> np.ndarray:
+        """Unit rows, whose product says how alike two definitions are. Only for a transformer."""
+        return unit(self.vectors[:, self.vectors.shape[1] // 2 :])
 
     def is_unusual(self, row: int) -> bool:
         """Whether it is far rarer than another sense of its word and part of speech."""

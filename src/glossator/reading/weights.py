@@ -56,6 +56,8 @@ SAME_ABOVE, RELATED_ABOVE = "same.above", "related.above"  # the likeness of two
 NONSENSE_BELOW = "nonsense.below"  # a written gloss of a rare word is withheld below this score
 SURE_ABOVE = "sure.above"  # the score that a written gloss needs, not to be called unsure
 
+AKIN_ABOVE = 0.7  # definitions that are this alike count as one meaning, in training too
+
 
 class Weights(dict[str, float]):
     def __init__(self, fitted: Mapping[str, float]) -> None:

@@ -18,8 +18,6 @@ from glossator.reading.sentence import Line
 from glossator.reading.unit import Unit
 from glossator.training.calibration import Case, fit_weights
 from glossator.training.encoder.lessons import Lesson, Question
-from glossator.training.encoder.objective import AKIN_ABOVE
-from glossator.vectors.space import unit as unit_rows
 
 _MOST_QUESTIONS, _FEWEST_CASES = 2500, 200
 _LACKING = 0.12
@@ -70,10 +68,10 @@ def asked_in(lessons: Sequence[Lesson], reader: Reader) -> list[Asked]:
 
 def other_meanings(choice: Choice, right: Sequence[bool]) -> list[bool]:
     """Which candidates are left when the right sense is hidden, with those that are close to it."""
-    topics = unit_rows(choice.menu.vectors[:, len(choice.asked.vector) // 2 :])
+    topics = choice.menu.topics()
     categories = [(c.sense.pos, *c.sense.related[:1]) for c in choice.candidates]
     meant = {own for own in compress(categories, right) if len(own) > 1}
-    alike = (topics @ topics[np.array(right)].T).max(1) > AKIN_ABOVE
+    alike = (topics @ topics[np.array(right)].T).max(1) > weights.AKIN_ABOVE
     return [not (close or own in meant) for close, own in zip(alike, categories, strict=True)]
 
 

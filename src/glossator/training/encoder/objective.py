@@ -11,6 +11,7 @@ from torch.nn import functional as F
 from glossator.encoders.encoder import BAR_SCALE, Signs
 from glossator.encoders.pieces import Pieces
 from glossator.progress import Progress
+from glossator.reading.weights import AKIN_ABOVE
 from glossator.training.encoder.examples import packed
 from glossator.training.encoder.network import Base, Learned, rounded_up
 
@@ -26,7 +27,7 @@ _SHARES = {
     "topic": 1.5,  # held to the base model's on a few sentences a step
 }
 _TOPIC_GROUPS = 3
-AKIN_ABOVE, _AKIN_PAIR = 0.7, 0.4
+_AKIN_PAIR = 0.4
 _HIDDEN_PIECES = 0.03
 # So that a dictionary with no parts of speech, relations or examples is no surprise.
 _TEXT_DROPOUT, _BARE_STEPS = (0.0, 0.1, 0.25), 0.2
