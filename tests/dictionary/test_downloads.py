@@ -6,11 +6,12 @@ import json
 import random
 import shutil
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from conftest import refused, write_wordnet
-from msgspec.structs import replace
+from msgspec import structs
 
 import glossator
 from glossator.dictionary import download, sources
@@ -120,7 +121,7 @@ def test_a_language_is_joined_to_english_synsets(toy_wordnet, mirror, tmp_path):
     assert (floe.id, floe.synset, floe.gloss) == ("hielo.00000002-n", "00000002-n", "floating ice")
     assert (floe.weight, dessert.weight, floe.hypernyms) == (5, 1, ("ice floe",))
     assert dict(floe.fields) == {"english": "raft, Ice floe"}
-    assert label_of(replace(floe, fields=(("english", "slur, insult"),))) == ""
+    assert label_of(structs.replace(floe, fields=(("english", "slur, insult"),))) == ""
     assert [sense.gloss for sense in spanish.senses("ganso común")] == ["un ave"]
     assert (len(spanish), spanish.gloss_languages, default("fr")) == (3, {"en", "es"}, None)
     assert len(glossator.read_dictionary(tmp_path / "wns/toy/wn-data-spa.tab")) == 3

@@ -17,6 +17,9 @@ from glossator.vectors.space import unit
 _PARTS = ((1.0, 0.0), (1.0, 0.5), (0.7, 0.25))
 _NEIGHBOURING_SENTENCES, _STATIC_MATCH = 0.7, 0.25
 _PRIOR_USES = 10
+# Each use's chance of none holds the prior that a meaning is seldom lacking, which a group should
+# pay only once. This mean erred least on dev groups of uses, with their meaning hidden and not.
+_NEW_ABOVE = 0.3
 
 
 class UseVectors(Protocol):
@@ -58,7 +61,7 @@ class _FromReader:
         return self.encoder.meanings(rows)
 
     def newness(self, reads: Sequence[Read], senses: Sequence[Sense], none: np.ndarray) -> float:
-        return _weighed(float(none.mean()) - 0.5, len(reads))
+        return _weighed(float(none.mean()) - _NEW_ABOVE, len(reads))
 
 
 def _whitener(usual: np.ndarray, power: float) -> Callable[[np.ndarray], np.ndarray]:
