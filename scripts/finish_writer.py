@@ -21,6 +21,7 @@ from glossator.training.calibration import fit_weights
 from glossator.writing import download, local
 
 QUESTIONS_A_SET, RIGHT_WHEN_SURE, CLOSE = {"rare": 70, "made-up": 30, "newer": 40}, 0.85, 0.7
+FEWEST_SURE = 30  # a shorter run of right answers may be luck
 
 
 def cases_of(folder, data):
@@ -48,7 +49,7 @@ def calibrated(cases):
         firsts.append((shares[:-1].max() / shares.sum(), case.right[shares[:-1].argmax()]))
     scores, right = np.array(sorted(firsts, reverse=True)).reshape(-1, 2).T
     enough = np.flatnonzero(right.cumsum() >= RIGHT_WHEN_SURE * np.arange(1, len(right) + 1))
-    sure = enough.max(initial=-1) + 1
+    sure = enough[enough >= FEWEST_SURE].max(initial=-1) + 1
     likeliest = sum(case.right[0] for case in cases)
     print(f"Of {len(cases)}, the likeliest is right for {likeliest}, the best {right.sum():.0f}.")
     return fitted | {weights.SURE_ABOVE: round(float(scores[sure - 1]), 4) if sure else 1.0}

@@ -3,7 +3,7 @@
 A gloss is right if a reader who met the word in those sentences would learn its meaning there:
 the class of thing or act is correct, what marks it out is there or the gloss is a near synonym,
 and no detail is false. A vague, circular or merely related gloss is wrong. A language model gave
-the labels. It did not see a gloss's score, but it knew which system wrote it.
+the labels, and never saw a gloss's score. For most test answers it did not know the writer either.
 """
 
 import csv

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 
 import pytest
 from conftest import refused, write_lines
@@ -65,6 +66,28 @@ def test_the_download_makes_the_same_weights_and_is_then_the_default(writer, dow
     assert "a flat boat  [written by writer" in said.out and "download writer" not in said.err
     camf = command("define", "The *bank* lent us money", "--writer", "bundled", "--json").json
     assert camf["glosses"][0]["source"] is None
+
+
+def test_the_large_writer_is_preferred_once_it_is_downloaded(downloaded, tmp_path):
+    shutil.copytree(tmp_path / "writer", tmp_path / "large-writer")
+    assert download.best_installed().name == "writer"
+    glossator.download("large-writer")
+    gloss = glossator.Definer().define(TAUGHT["blorp"][1], word="blorp").glosses[0]
+    assert (gloss.text, gloss.source) == ("a flat boat", "large-writer")
+
+
+@pytest.mark.parametrize("name", download.NAMES)
+def test_each_download_has_its_pinned_part_in_the_package(name):
+    details = LocalWriter.open(store.BUNDLED / name).details
+    assert len(details.revision) == 40 and "sure.above" in details.weights
+
+
+def test_an_example_in_the_prompt_is_not_given_as_an_answer(writer):
+    definer = glossator.Definer(writer=str(writer), dictionary="")
+    assert definer.define(TAUGHT["blorp"][1], word="blorp").glosses[0].text == "a flat boat"
+    definer.models.writer.details.opening += 'Here the noun "punt" means: a flat boat\n'
+    found = definer.define(TAUGHT["blorp"][1], word="blorp")
+    assert "a flat boat" not in [gloss.text for gloss in found.glosses]
 
 
 def test_without_the_download_one_line_names_it(command, glossary, tmp_path):

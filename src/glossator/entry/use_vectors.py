@@ -49,7 +49,7 @@ def _weighed(evidence: float, uses: int) -> float:
 
 
 class _FromReader:
-    same, same_unlisted = 0.85, 0.8
+    same, same_unlisted = 0.88, 0.85
 
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder

@@ -88,5 +88,6 @@ class LocalWriter:
     def write(self, groups: Sequence[Sequence[Query]]) -> Iterator[list[Written]]:
         for group, found in zip(groups, self._search(groups), strict=True):
             tidy = (replace(own, text=" ".join(printable(own.text).split())) for own in found)
-            kept = [g for g in tidy if not _is_empty_handed(g.text, group, self.details.language)]
+            new = (g for g in tidy if f": {g.text}\n" not in self.details.opening)  # no example's
+            kept = [g for g in new if not _is_empty_handed(g.text, group, self.details.language)]
             yield [g for g in kept if not is_roundabout(g.text, group[0].word)] or kept
