@@ -37,7 +37,7 @@ def test_what_a_page_shows_runs_as_written(page, wordnet, command, tmp_path, mon
         done = command(*arguments, *["--help"] * bool(is_skipped := NOT_RUN.search(line)))
         assert done.code == 0, f"{line}\n{done.err}"
         if output and not is_skipped:
-            first = done.out.replace(f"{tmp_path}/", "").partition("\n")[0]
+            first = done.out.partition("\n")[0]
             assert without_figures(first) == without_figures(output), line
     for program in re.findall(r"^```python\n(import .*?)^```", text, re.M | re.S):
         exec(program, {})

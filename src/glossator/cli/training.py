@@ -136,7 +136,8 @@ def _report(results: list["Trained"], json: bool, several: bool) -> None:
         return
     for result in results:
         scores = ", ".join(f"dev {name} {value:.3f}" for name, value in result.dev.items())
-        show(f"{result.folder}: kept step {result.best_step:,} of {result.steps:,}; {scores}")
+        folder = str(result.folder).removeprefix(os.getcwd() + os.sep)
+        show(f"{folder}: kept step {result.best_step:,} of {result.steps:,}; {scores}")
 
 
 def curves(
