@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def _trained(command: Callable, arguments: dict[str, Any]) -> Any:
     """An option that was left out leaves its setting to `--set`."""
-    settings = options.pairs("--set", arguments["overrides"], "batch=64")
+    settings: dict[str, Any] = options.pairs("--set", arguments["overrides"], "batch=64")
     if clash := sorted(settings.keys() & inspect.signature(command).parameters.keys()):
         raise glossator.GlossatorError(f"Give {clash[0]} as an option of its own, not with --set.")
     given = options.passed_on(arguments, "overrides")
@@ -136,7 +136,7 @@ def _report(results: list["Trained"], json: bool, several: bool) -> None:
         return
     for result in results:
         scores = ", ".join(f"dev {name} {value:.3f}" for name, value in result.dev.items())
-        folder = str(result.folder).removeprefix(os.getcwd() + os.sep)
+        folder = str(result.folder).removeprefix(f"{Path.cwd()}{os.sep}")
         show(f"{folder}: kept step {result.best_step:,} of {result.steps:,}; {scores}")
 
 

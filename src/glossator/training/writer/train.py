@@ -48,8 +48,9 @@ def base_folder(name: str, progress: Progress) -> Path:
 
 def details_of(name: str, base: Path, opening: str) -> Details:
     """For a new writer. The hub's cache names a snapshot by its commit."""
-    place = (str(base.resolve()), None) if Path(name).is_dir() else (name.split("@")[0], base.name)
-    return Details(*place, digest_of_base(base), "en", opening)
+    is_local = Path(name).is_dir()
+    source, revision = (str(base.resolve()), None) if is_local else (name.split("@")[0], base.name)
+    return Details(source, revision, digest_of_base(base), "en", opening)
 
 
 def save_writer(
