@@ -8,6 +8,7 @@ Usage: python benchmarks/entries.py [ENCODER]   (with GLOSSATOR_DATA set)
 import json
 import lzma
 import os
+import shutil
 import sys
 import tempfile
 import warnings
@@ -87,3 +88,4 @@ for dictionary in ("/usr/share/wordnet", ""):
     report("  change between the periods", np.mean, ours)
 halves = {w: {f"half{n}": dwug[w][n::2] for n in (0, 1)} for w in graded}
 report("change between mixed halves", np.mean, [change(w, halves[w], "") for w in graded])
+shutil.rmtree(WORK)
