@@ -53,7 +53,8 @@ def define():
     ]
     (path := WORK / "in.txt").write_text("\n".join([s for s in lines if s.count("*") == 2][::10]))
     many = "define", "--input", path, *WORDNET
-    compare("define --input", command(*many), command(*many, **EARLIER))
+    alone = command(*many, "--writer", "bundled")  # the earlier release has no language model
+    compare("define --input", alone, command(*many, **EARLIER))
 
 
 def first():

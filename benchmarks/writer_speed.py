@@ -52,6 +52,6 @@ questions = [
     for row in question_sets(data, "test")["rare"][: SLOTS + WORDS]
 ]
 for name, write in (("glossator", ours), ("llama.cpp", theirs)):
-    print(name, "writes", write(questions[:SLOTS])[0])  # and its caches fill
-    print(f"  {WORDS / seconds(write, questions[SLOTS:]):.2f} glosses a second", flush=True)
+    write(questions[:SLOTS])  # so that its caches fill
+    print(f"{name}: {WORDS / seconds(write, questions[SLOTS:]):.2f} glosses a second", flush=True)
 print(f"With four candidates: {WORDS / seconds(ours, questions[SLOTS:], 4):.2f} words a second")
