@@ -35,14 +35,15 @@ class Details(msgspec.Struct):
     weights: dict[str, float] = {}
 
 
-def _is_empty_handed(text: str, group: Sequence[Query], language: str) -> bool:
-    """Whether it uses the word that it defines, or only copies from a sentence."""
+def _is_empty_handed(text: str, group: Sequence[Query], details: Details) -> bool:
+    """Whether it uses the word that it defines, or only copies a sentence or an example's gloss."""
     forms = {form for query in group for form in query.forms if form}
     words = f" {' '.join(tokenize(text))} "
     lines = prompt.excerpts([query.use for query in group if query.use])
     return (
         not WORD.search(text)
-        or any(occurrences(text, form, language) for form in forms)
+        or any(occurrences(text, form, details.language) for form in forms)
+        or f": {text}\n" in details.opening
         or any(words in f" {' '.join(tokenize(line))} " for line in lines)
     )
 
@@ -88,6 +89,5 @@ class LocalWriter:
     def write(self, groups: Sequence[Sequence[Query]]) -> Iterator[list[Written]]:
         for group, found in zip(groups, self._search(groups), strict=True):
             tidy = (replace(own, text=" ".join(printable(own.text).split())) for own in found)
-            new = (g for g in tidy if f": {g.text}\n" not in self.details.opening)  # no example's
-            kept = [g for g in new if not _is_empty_handed(g.text, group, self.details.language)]
+            kept = [g for g in tidy if not _is_empty_handed(g.text, group, self.details)]
             yield [g for g in kept if not is_roundabout(g.text, group[0].word)] or kept
