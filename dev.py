@@ -30,7 +30,7 @@ TASKS = {
     ],
 }
 HAS_WORDNET = (
-    "import glossator.dictionary.sources as s; raise SystemExit(not s.installed_wordnet())"
+    "import glossator.dictionary.installed as s; raise SystemExit(not s.installed_wordnet())"
 )
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from reporting import report
 
 import glossator
-from glossator.corpus.tagged import read_tagged
+from glossator.documents.tagged import read_tagged
 from glossator.reading.because import hiding, words_around
 from glossator.reading.choosing import choose
 from glossator.reading.reader import Reader

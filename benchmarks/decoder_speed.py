@@ -16,7 +16,7 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from glossator.camf.settings import PRESETS
 from glossator.camf.tokenizer import END, encode, train_tokenizer
-from glossator.dictionary.reading import read_dictionary
+from glossator.dictionary.formats.reading import read_dictionary
 from glossator.training.batches import Examples, take
 from glossator.training.camf.network import Decoder
 from glossator.training.camf.objectives import camf_loss

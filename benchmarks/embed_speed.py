@@ -23,7 +23,7 @@ def embed(name, out, *arguments):
 
 
 def write_tokenised(path):
-    from glossator.corpus.reading import read_blocks
+    from glossator.documents.reading import read_blocks
     from glossator.text.tokens import break_sentences, tokenize
 
     def sentences():

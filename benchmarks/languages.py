@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 import glossator
-from glossator.dictionary.sources import princeton_wordnet
+from glossator.dictionary.installed import princeton_wordnet
 from glossator.evaluation.metrics.intervals import mean_interval, paired_p_value
 from glossator.text.keys import key_of
 

@@ -14,8 +14,8 @@ from scipy.spatial.distance import jensenshannon
 from scipy.stats import spearmanr
 
 from glossator.change.measure import change_between
-from glossator.corpus.tagged import read_tagged
-from glossator.reading.models import Models
+from glossator.documents.tagged import read_tagged
+from glossator.models import Models
 from glossator.vectors.space import unit
 
 WORDS, FEWEST_USES, MOST_USES, PAIRS = 60, 15, 30, 900

@@ -14,7 +14,7 @@ from glossator.text.labels import part_of_speech
 from glossator.text.tokens import space_before
 
 sys.path.append(str(Path(__file__).parents[1] / "scripts"))
-from tagged_text import CONTENT, FILES
+from encoder.tagged_text import CONTENT, FILES
 
 tagger = glossator.Tagger(dictionary="wordnet", language="en")
 

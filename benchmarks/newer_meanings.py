@@ -12,7 +12,7 @@ from pathlib import Path
 from reporting import report
 
 import glossator
-from glossator.corpus.tagged import read_tagged
+from glossator.documents.tagged import read_tagged
 
 with Path(__file__).with_suffix(".tsv").open(encoding="utf-8", newline="") as file:
     rows = [row for row in csv.DictReader(file, delimiter="\t") if row["split"] == "test"]

@@ -20,7 +20,7 @@ from huggingface_hub import hf_hub_download
 from timing import seconds, wikipedia
 
 import glossator
-from glossator.corpus.tagged import read_tagged
+from glossator.documents.tagged import read_tagged
 from glossator.encoders.transformer import THREADS
 
 DATA = Path(os.environ["GLOSSATOR_DATA"])

@@ -16,7 +16,7 @@ from statistics import median
 
 from timing import measure, wikipedia
 
-from glossator.corpus.tagged import read_tagged
+from glossator.documents.tagged import read_tagged
 
 EARLIER, WORK = {"PYTHONPATH": sys.argv[1]}, Path(tempfile.mkdtemp())
 WORDNET = "--dictionary", "wordnet"

@@ -15,7 +15,7 @@ import numpy as np
 from reporting import report
 
 import glossator
-from glossator.corpus.tagged import read_tagged
+from glossator.documents.tagged import read_tagged
 from glossator.reading.reader import Reader
 from glossator.training.encoder.calibration import other_meanings
 

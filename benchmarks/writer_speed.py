@@ -20,8 +20,8 @@ from glossator.writing import local, prompt
 from glossator.writing.language_model import LanguageModel
 
 sys.path.append(str(Path(__file__).parents[1] / "scripts"))
-from untuned_writer import untuned
-from writer_questions import question_sets
+from writer.questions import question_sets
+from writer.untuned import untuned
 
 BASE, WORDS, SLOTS = "HuggingFaceTB/SmolLM2-360M-Instruct", 48, 8
 

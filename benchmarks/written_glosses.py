@@ -2,7 +2,7 @@
 
 A WRITER is a download's name or a folder. Any other name is of a Hugging Face model, which writes
 untuned. Answers are kept in WRITER_DATA. Those that have no label in written_labels.tsv are listed
-there in unlabelled.tsv, in order of spelling and with no writer's name. scripts/writer_questions.py
+there in unlabelled.tsv, in order of spelling and with no writer's name. scripts/writer/questions.py
 has the rubric.
 
 Usage: python benchmarks/written_glosses.py WRITER_DATA WRITER... [--sets NAME...] [--rows N]
@@ -17,11 +17,11 @@ import numpy as np
 from reporting import report
 
 import glossator
-from glossator.writing import download
+from glossator.writing import installed as download
 
 sys.path.append(str(Path(__file__).parents[1] / "scripts"))
-from untuned_writer import untuned
-from writer_questions import labels, question_sets
+from writer.questions import labels, question_sets
+from writer.untuned import untuned
 
 
 def answers(writer, name, rows):

@@ -14,12 +14,12 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import torch
+from guesser.train import in_bytes
 from safetensors.numpy import load_file, save_file
-from train_guesser import in_bytes
 
 from glossator.camf.model import Model
 from glossator.camf.sources import UseSource
-from glossator.corpus.tagged import read_tagged
+from glossator.documents.tagged import read_tagged
 from glossator.encoders import guessing
 from glossator.encoders.encoder import hidden
 from glossator.encoders.transformer import open_encoder

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import numpy as np
-from english_meanings import senses_by_place
-from guesser_data import read_descriptions
+from encoder.english_meanings import senses_by_place
+from guesser.data import read_descriptions
 
 import glossator
 from glossator.writing.writer import Wording

@@ -14,24 +14,24 @@ from pathlib import Path
 
 # Each is a module or a function in one. The later ones read the models that the earlier ones made.
 STAGES = [
-    "encoder_data",
-    "stages.encoder",
-    "calibrate_encoder",
-    "stages.vectors",
-    "decoder_data",
-    "stages.decoder",
-    "finish_decoder",
-    "guesser_data",
-    "train_guesser",
-    "calibrate_guesser",
-    "train_guesser.with_dev",
-    "teach_negations",
-    "stages.multilingual",
-    "finish_multilingual",
-    "writer_data",
-    "stages.writer",
-    "finish_writer",
-    "finish_writer.large",
+    "encoder.data",
+    "stages:encoder",
+    "encoder.calibrate",
+    "stages:vectors",
+    "decoder.data",
+    "stages:decoder",
+    "decoder.finish",
+    "guesser.data",
+    "guesser.train",
+    "guesser.calibrate",
+    "guesser.train:with_dev",
+    "guesser.negations",
+    "stages:multilingual",
+    "multilingual.finish",
+    "writer.data",
+    "stages:writer",
+    "writer.finish",
+    "writer.finish:large",
 ]
 WSD = "http://lcl.uniroma1.it/wsdeval"
 DIMSUM = "https://github.com/dimsum16/dimsum-data"
@@ -63,7 +63,7 @@ def main():
     import floors
     from building import Build
 
-    from glossator.dictionary.sources import princeton_wordnet
+    from glossator.dictionary.installed import princeton_wordnet
 
     wordnet = given.wordnet or princeton_wordnet()
     lacking = [
@@ -78,11 +78,12 @@ def main():
     logging.getLogger("glossator").setLevel(logging.INFO)
     for folder in ("done", "models"):
         (work / folder).mkdir(parents=True, exist_ok=True)
-    for stage in given.only or [name for name in STAGES if not (work / "done" / name).exists()]:
+    done = {name: work / "done" / name.replace(":", ".") for name in STAGES}
+    for stage in given.only or [name for name in STAGES if not done[name].exists()]:
         print(f"== {stage}", flush=True)
-        module, _, function = stage.partition(".")
+        module, _, function = stage.partition(":")
         getattr(import_module(module), function or "main")(build)
-        (work / "done" / stage).touch()
+        done[stage].touch()
     if not given.only and (missed := floors.missed(build)):
         sys.exit(f"The models are under their floors for {', '.join(missed)}.")
 

@@ -9,7 +9,7 @@ from hypothesis import settings
 
 import glossator
 from glossator import cli
-from glossator.dictionary.sources import installed_wordnet
+from glossator.dictionary.installed import installed_wordnet
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

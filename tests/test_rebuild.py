@@ -124,10 +124,10 @@ def test_it_builds_every_model_into_its_own_folder_and_resumes(data, wordnet, tm
     write_toy_data(data, tmp_path / "data")
     shipped = {path: path.stat().st_mtime_ns for path in store.BUNDLED.rglob("*")}
 
-    assert run(*command, "--only", "encoder_data").returncode == 0
+    assert run(*command, "--only", "encoder.data").returncode == 0
     done = run(*command)
     assert done.stderr.endswith("The models are under their floors for senses.\n"), done.stderr
-    assert done.stdout.startswith("== stages.encoder\n")
+    assert done.stdout.startswith("== stages:encoder\n")
     assert shipped == {path: path.stat().st_mtime_ns for path in store.BUNDLED.rglob("*")}
     for folder in store.BUNDLED.glob("*/"):
         built = {path.name for path in (work / "models" / folder.name).glob("*")}

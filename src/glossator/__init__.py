@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 from glossator.errors import GlossatorError, GlossatorWarning, has_extra, need_extra
 
 if TYPE_CHECKING:
+    from glossator.camf.submission import pack
     from glossator.change.comparing import changes
     from glossator.change.plotting import plot_changes
     from glossator.define.definer import Definer
-    from glossator.dictionary.reading import read_dictionary
-    from glossator.dictionary.submission import pack
+    from glossator.dictionary.formats.reading import read_dictionary
+    from glossator.downloads.fetching import download
     from glossator.entry.drafter import Drafter
     from glossator.entry.exports import export_entries
     from glossator.evaluation.pairs import evaluate_similarity, evaluate_sp10k
@@ -22,8 +23,7 @@ if TYPE_CHECKING:
     from glossator.evaluation.score import score
     from glossator.evaluation.wic import evaluate_wic
     from glossator.evaluation.wsd import evaluate_wsd
-    from glossator.fetch import download
-    from glossator.find import Finder
+    from glossator.find.finder import Finder
     from glossator.gaps.exports import export_gaps
     from glossator.gaps.ranking import find_gaps
     from glossator.tag.running import write_tags
@@ -84,11 +84,11 @@ _MODULES = {
     "define.definer": ["Definer"],
     "change.comparing": ["changes"],
     "change.plotting": ["plot_changes"],
-    "fetch": ["download"],
+    "downloads.fetching": ["download"],
     "gaps.exports": ["export_gaps"],
     "gaps.ranking": ["find_gaps"],
-    "dictionary.reading": ["read_dictionary"],
-    "dictionary.submission": ["pack"],
+    "dictionary.formats.reading": ["read_dictionary"],
+    "camf.submission": ["pack"],
     "entry.drafter": ["Drafter"],
     "entry.exports": ["export_entries"],
     "evaluation.pairs": ["evaluate_similarity", "evaluate_sp10k"],
@@ -96,7 +96,7 @@ _MODULES = {
     "evaluation.score": ["score"],
     "evaluation.wic": ["evaluate_wic"],
     "evaluation.wsd": ["evaluate_wsd"],
-    "find": ["Finder"],
+    "find.finder": ["Finder"],
     "tag.running": ["write_tags"],
     "tag.tagger": ["Tagger"],
     "training.curves": ["curves"],

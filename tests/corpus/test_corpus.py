@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import glossator
 from glossator import GlossatorError, GlossatorWarning
-from glossator.corpus import reading as corpus
+from glossator.documents import reading as corpus
 from glossator.progress import silent
 from glossator.text.tokens import normalise, tokenize
 from glossator.vectors import skipgram, stream

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from glossator.corpus.concordance import Concordance
-from glossator.corpus.questions import read_questions
-from glossator.corpus.reading import read_blocks
+from glossator.documents.questions import read_questions
+from glossator.documents.reading import read_blocks
 from glossator.progress import silent
 from glossator.tag.sources import sources_in_files
 

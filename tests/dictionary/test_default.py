@@ -11,7 +11,8 @@ import pytest
 from conftest import refused, write_wordnet
 
 import glossator
-from glossator.dictionary import download, sources
+from glossator.dictionary import installed
+from glossator.downloads import dictionaries as download
 
 
 @pytest.fixture(autouse=True)
@@ -21,8 +22,8 @@ def bare_machine(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE", "GLOSSATOR_DOWNLOADS"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(sources, "SYSTEM_FOLDERS", [str(tmp_path / "system")])
-    monkeypatch.setattr(sources, "NLTK_FOLDERS", [])
+    monkeypatch.setattr(installed, "SYSTEM_FOLDERS", [str(tmp_path / "system")])
+    monkeypatch.setattr(installed, "NLTK_FOLDERS", [])
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from conftest import write_wordnet
 
 from glossator import GlossatorError, GlossatorWarning
-from glossator.dictionary.reading import read_defined, read_dictionary
+from glossator.dictionary.formats.reading import read_defined, read_dictionary
 from glossator.dictionary.types import Entry
 from glossator.files.tables import write_table
 

@@ -14,9 +14,10 @@ from conftest import refused, write_wordnet
 from msgspec import structs
 
 import glossator
-from glossator.dictionary import download, sources
+from glossator.dictionary import installed, sources
 from glossator.dictionary.offence import label_of
-from glossator.dictionary.types import Reading
+from glossator.dictionary.types import ReadOptions
+from glossator.downloads import dictionaries as download
 from glossator.encoders import multilingual
 
 SENSE = {"sense": "(slang, countable) A tailor's iron.", "date": "", "examples": []}
@@ -33,7 +34,7 @@ TAB = """# Toy\tspa
 
 
 def default(language):
-    return sources.open_dictionary(None, Reading(), language, True)
+    return sources.open_dictionary(None, ReadOptions(), language, True)
 
 
 @pytest.fixture(autouse=True)
@@ -44,8 +45,8 @@ def bare_machine(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE", "GLOSSATOR_DOWNLOADS"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(sources, "SYSTEM_FOLDERS", [str(tmp_path / "wordnet")])
-    monkeypatch.setattr(sources, "NLTK_FOLDERS", [])
+    monkeypatch.setattr(installed, "SYSTEM_FOLDERS", [str(tmp_path / "wordnet")])
+    monkeypatch.setattr(installed, "NLTK_FOLDERS", [])
     monkeypatch.setattr(multilingual, "fetch", lambda *_: tmp_path)
     nowhere = (tmp_path / "nowhere").as_uri()
     for name, archive in download.ARCHIVES.items():
@@ -79,7 +80,7 @@ def test_wordnet_and_wiktionary_become_one_default(command, toy_wordnet, archive
         ("wiktionary", True),
     ]
     assert "flatter (noun): (slang, countable) A tailor's iron." in command("define", "flatter").out
-    alone = sources.open_dictionary("wordnet", Reading(), "en", True)
+    alone = sources.open_dictionary("wordnet", ReadOptions(), "en", True)
     assert [sense.id for sense in alone.senses("goose")] == ["goose%1:05:00::"]
 
 

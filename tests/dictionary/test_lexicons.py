@@ -42,12 +42,12 @@ def test_wn_lexicons_are_read_from_a_file_and_once_installed(tmp_path, toy, monk
         import glossator, pathlib, wn
         wn.add({str(path)!r}, progress_handler=None)
         assert glossator.read_dictionary("toy:1") == glossator.read_dictionary({str(path)!r})
-        from glossator.dictionary import sources
-        assert sources._wn_lexicon() is None
+        from glossator.dictionary import installed, sources
+        assert installed._wn_lexicon() is None
         english = pathlib.Path({str(tmp_path / "en.xml")!r})
         english.write_text(pathlib.Path({str(path)!r}).read_text().replace('"toy"', '"oewn"'))
         wn.add(english, progress_handler=None)
-        assert sources._wn_lexicon() == "oewn:1"
+        assert installed._wn_lexicon() == "oewn:1"
         lexicon = wn.Wordnet("toy:1")
         definer = glossator.Definer(vectors={str(toy / "vectors")!r}, dictionary=lexicon)
         print(definer.define("banks").glosses[0].text)

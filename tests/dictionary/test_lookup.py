@@ -1,9 +1,10 @@
 import pytest
 from conftest import GLOSSARY, write_lines, write_wordnet
 
-from glossator.dictionary import index, reading
+from glossator.dictionary import index
+from glossator.dictionary.formats import reading
 from glossator.dictionary.lookup import candidates_for, phrases_in
-from glossator.dictionary.types import Reading
+from glossator.dictionary.types import ReadOptions
 from glossator.text.labels import language_of
 from glossator.text.target import parse_use
 
@@ -15,7 +16,7 @@ WORDS = """
 
 
 def opened(path):
-    return index.Dictionary([path], Reading())
+    return index.Dictionary([path], ReadOptions())
 
 
 @pytest.fixture(scope="module")

@@ -6,10 +6,10 @@ import gzip
 import pytest
 
 from glossator import GlossatorError, read_dictionary
-from glossator.dictionary.articles import article_entries
+from glossator.dictionary.formats.articles import article_entries
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.offence import label_of
-from glossator.dictionary.types import Reading
+from glossator.dictionary.types import ReadOptions
 
 BAR = "a bar that turns the rudder"
 
@@ -54,7 +54,7 @@ def test_stardict_in_each_of_its_layouts(tmp_path, article, options):
 def test_stardicts_synonyms_and_a_change_to_any_of_its_files(tmp_path):
     path = write_stardict(tmp_path, {"oar": b"a pole", "tiller": BAR.encode()})
     (tmp_path / "boats-1.2.syn").write_bytes(b"helm\0\0\0\0\1")
-    boats = Dictionary([path], Reading())
+    boats = Dictionary([path], ReadOptions())
     assert (boats.listed_readings("helm"), boats.gloss_languages) == ((("tiller", ""),), {"en"})
     (tmp_path / "boats-1.2.dict").write_bytes(b"a pole")
     with pytest.raises(GlossatorError, match="cut short"):
@@ -66,7 +66,7 @@ def test_stardicts_synonyms_and_a_change_to_any_of_its_files(tmp_path):
 
 def test_translations_are_told_from_english_without_a_name(tmp_path):
     path = write_stardict(tmp_path, {"oar": "весло".encode(), "anchor": "якорь".encode()})
-    assert Dictionary([path], Reading()).gloss_languages == {"und"}
+    assert Dictionary([path], ReadOptions()).gloss_languages == {"und"}
 
 
 def test_dictd_as_freedict_writes_it(tmp_path):
@@ -114,7 +114,7 @@ def test_an_article_is_split_into_its_senses(text, senses):
 
 def tei(tmp_path, body):
     entry = f"<entry><form><orth>anchor</orth></form><gramGrp><pos>n</pos></gramGrp>{body}</entry>"
-    return Dictionary([write(tmp_path / "eng-spa.tei", f"<TEI>{entry}</TEI>")], Reading())
+    return Dictionary([write(tmp_path / "eng-spa.tei", f"<TEI>{entry}</TEI>")], ReadOptions())
 
 
 @pytest.mark.parametrize(
@@ -147,8 +147,8 @@ def test_a_dictionary_with_no_sense_is_an_error(tmp_path):
         tei(tmp_path, "<sense><note>unknown</note></sense>")
     terms = write(tmp_path / "terms.csv", "word,gloss\nflue,\n")
     with pytest.raises(GlossatorError, match="No sense was read"):
-        Dictionary([terms], Reading())
-    assert Dictionary([terms], Reading(terms_suffice=True)).undefined("flue")
+        Dictionary([terms], ReadOptions())
+    assert Dictionary([terms], ReadOptions(terms_suffice=True)).undefined("flue")
 
 
 def test_tbx_lends_a_definition_with_its_own_source(tmp_path):
@@ -166,7 +166,7 @@ def test_tbx_lends_a_definition_with_its_own_source(tmp_path):
     assert (german.gloss, spanish.gloss, spanish.gloss_language) == ("ein Stab", BAR, "en")
     assert english.fields == {"source": "ISO", "context source": "a novel"}
     assert (english.example, spanish.fields["source"]) == ("Hold the tiller.", "ISO")
-    assert label_of(Dictionary([path], Reading(), "es").senses("caña")[0])
+    assert label_of(Dictionary([path], ReadOptions(), "es").senses("caña")[0])
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ import pytest
 from conftest import write_lines, write_wordnet
 
 from glossator import read_dictionary
+from glossator.dictionary.formats.wiktionary import ROWS, Row, cleaned
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.offence import label_of
-from glossator.dictionary.types import Reading
-from glossator.dictionary.wiktionary import ROWS, Row, cleaned
+from glossator.dictionary.types import ReadOptions
 
 
 def clean(*glosses):
@@ -94,7 +94,7 @@ def test_wiktionary_is_a_fallback_only_beside_a_wordnet(both, tmp_path):
     mine = write_lines(tmp_path / "mine.jsonl", [{"word": "goose", "gloss": "a valve"}])
 
     def roles(*paths):
-        senses = Dictionary(paths, Reading()).senses("goose")
+        senses = Dictionary(paths, ReadOptions()).senses("goose")
         return {sense.source: (sense.special, sense.fallback) for sense in senses}
 
     assert roles(*both, mine) == {
@@ -106,7 +106,7 @@ def test_wiktionary_is_a_fallback_only_beside_a_wordnet(both, tmp_path):
 
 
 def test_wiktionarys_forms_serve_only_words_that_wordnet_lacks(both):
-    dictionary = Dictionary(both, Reading())
+    dictionary = Dictionary(both, ReadOptions())
     assert dictionary.listed_readings("geese") == (("goose", "noun"),)
     assert ("goose", "noun") in dictionary.listed_readings("goozes")
     assert dictionary.listed_readings("icy") == dictionary.undefined("gooze") == ()
@@ -115,7 +115,7 @@ def test_wiktionarys_forms_serve_only_words_that_wordnet_lacks(both):
 
 def test_a_dictionary_answers_threads_as_it_answers_one(both):
     words = ["goose", "icy", "pega", "none"] * 50
-    shared, alone = Dictionary(both, Reading()), Dictionary(both, Reading())
+    shared, alone = Dictionary(both, ReadOptions()), Dictionary(both, ReadOptions())
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(shared.senses, words)) == list(map(alone.senses, words))
 
@@ -123,13 +123,13 @@ def test_a_dictionary_answers_threads_as_it_answers_one(both):
 def test_wiktionarys_label_marks_only_the_like_sense_of_wordnet(both):
     nouns = both[0] / "data.noun"
     nouns.write_text("  1 WordNet 3.0 Copyright\n" + nouns.read_text())
-    assert list(map(label_of, Dictionary(both, Reading()).senses("goose"))) == [
+    assert list(map(label_of, Dictionary(both, ReadOptions()).senses("goose"))) == [
         "offensive",
         "offensive",
         "",
     ]
     nouns.write_text(nouns.read_text().replace("a bird", "an iron"))
-    assert label_of(Dictionary(both, Reading()).senses("goose")[0]) == ""
+    assert label_of(Dictionary(both, ReadOptions()).senses("goose")[0]) == ""
 
 
 def test_only_wordnet_3_0_gives_synsets(both):
@@ -157,7 +157,7 @@ def test_kaikki_keeps_a_derived_words_own_sense_and_skips_a_space(tmp_path):
         {"word": "actores", "senses": [plural]},
     ]
     path = write_lines(tmp_path / "kaikki.jsonl", [own | {"lang_code": "es"} for own in records])
-    spanish = Dictionary([path], Reading(), "es")
+    spanish = Dictionary([path], ReadOptions(), "es")
     assert [sense.gloss for sense in spanish.senses("actriz")] == sense["glosses"]
     assert spanish.listed_readings("actores") == (("actor", ""),)
     assert dict(spanish.senses("actor")[0].fields) == {"usage": "dated", "grammar": "masculine"}

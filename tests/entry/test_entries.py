@@ -13,8 +13,8 @@ from lxml import etree
 import glossator
 from glossator import GlossatorError, GlossatorWarning
 from glossator.corpus.concordance import Concordance
+from glossator.dictionary.formats.word_list import read_words
 from glossator.dictionary.types import DRAFT
-from glossator.dictionary.word_list import read_words
 from glossator.entry import grouping
 from glossator.progress import silent
 from glossator.vectors.space import unit

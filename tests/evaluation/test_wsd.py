@@ -1,7 +1,7 @@
 import pytest
 from conftest import LENDER, SHORE, refused, write_lines, write_unified
 
-from glossator.corpus.tagged import read_tagged
+from glossator.documents.tagged import read_tagged
 
 SENSES = [
     {"id": "shore", "word": "bank", "pos": "noun", "gloss": SHORE},

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glossator.corpus.sentences import LONGEST_WHOLE
+from glossator.documents.sentences import LONGEST_WHOLE
 from glossator.tag.sources import sources_in_text
 from glossator.text.target import Use
 

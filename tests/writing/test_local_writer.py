@@ -10,7 +10,9 @@ from tiny_models import write_llama
 
 import glossator
 from glossator.files import store
-from glossator.writing import download, prompt
+from glossator.writing import installed as download
+from glossator.writing import prompt
+from glossator.writing.conversion import BASE_FILES
 from glossator.writing.local import LocalWriter
 
 TAUGHT = {
@@ -140,7 +142,7 @@ def test_gaps_are_drafted_and_exported_as_a_glossary(downloaded, glossary, comma
 
 def test_a_base_of_another_kind_is_refused(writer, tmp_path):
     (base := tmp_path / "base").mkdir()
-    for name in download.BASE_FILES:
+    for name in BASE_FILES:
         (base / name).write_text('{"model_type": "gpt2"}')
     with pytest.raises(glossator.GlossatorError, match="plain Llama model"):
         glossator.train_writer(writer.with_name("entries.jsonl"), tmp_path / "out", base=str(base))

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from glossator.models import Models
 from glossator.progress import Progress
 from glossator.reading.kinds import NAME
-from glossator.reading.models import Models
 from glossator.reading.reader import Reader
 from glossator.reading.sentence import Line
 from glossator.text.keys import KEY_WORD

@@ -155,7 +155,7 @@ def download(
     json: options.Json = False,
 ) -> None:
     """Fetch dictionaries, the writer, or all that a language needs, for the other commands."""
-    from glossator.fetch import download_all
+    from glossator.downloads.fetching import download_all
 
     with progress_bars() as progress:
         folders = download_all(names or [], url, language, progress)

@@ -11,7 +11,7 @@ from glossator.cli.output import note, print_json, progress_bars, show, table
 from glossator.errors import need_extra
 
 if TYPE_CHECKING:
-    from glossator.find import FoundWord
+    from glossator.find.finder import FoundWord
 
 
 def find(

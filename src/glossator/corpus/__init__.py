@@ -1,1 +1,1 @@
-"""Running text: its readers, and the index that finds a word's uses."""
+"""The index of a corpus, which finds the sentences that hold a word."""

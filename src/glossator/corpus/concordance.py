@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from glossator.corpus.formats import Passage
-from glossator.corpus.reading import corpus_files, read_passages
-from glossator.corpus.sentences import sentences_in, without_code
+from glossator.documents.formats import Passage
+from glossator.documents.reading import corpus_files, read_passages
+from glossator.documents.sentences import sentences_in, without_code
 from glossator.errors import GlossatorError
 from glossator.files import cache
 from glossator.files.opening import distinct_names

@@ -5,24 +5,24 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
-from glossator.corpus.questions import Question
 from glossator.dictionary.lookup import candidates_for
+from glossator.documents.questions import Question
 from glossator.encoders.pieces import WINDOW
 from glossator.errors import GlossatorError, some_of, warn
+from glossator.find.search import Search
+from glossator.find.similar import Hinter, Hints, Similar
 from glossator.reading.because import Reasons
 from glossator.reading.choosing import Gloss, worth_showing
 from glossator.reading.kinds import GRAMMAR, NAME
 from glossator.reading.reader import Reader
-from glossator.reading.search import Search
 from glossator.reading.sentence import Line
-from glossator.reading.similar import Hinter, Hints, Similar
 from glossator.reading.unit import Unit, pooled
-from glossator.reading.written import Unlisted, written_choices
 from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
 from glossator.text.lemmas import english_readings, guessed_lemmas
 from glossator.text.target import Use
 from glossator.vectors.attending import AttendedWord, attended_words
+from glossator.writing.written import Unlisted, written_choices
 
 POOLED = 50
 """The most uses that are pooled, spread evenly over those given."""

@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import cast
 
 from glossator.corpus.concordance import Concordance, check_headword
-from glossator.corpus.questions import Failure, Question, read_questions
 from glossator.define.answering import POOLED, Answerer, Definition
 from glossator.define.comparing import Comparison, compared
-from glossator.dictionary.headings import Columns
+from glossator.dictionary.formats.headings import Columns
 from glossator.dictionary.sources import DictionaryLike, download_command
-from glossator.dictionary.types import Reading
+from glossator.dictionary.types import ReadOptions
+from glossator.documents.questions import Failure, Question, read_questions
 from glossator.errors import GlossatorError
 from glossator.files.opening import PathLike, Paths, paths_of
+from glossator.models import Models
 from glossator.progress import Progress, silent
-from glossator.reading.models import Models
 from glossator.reading.reader import Reader
 from glossator.text.labels import USUAL_CLASSES, part_of_speech
 from glossator.text.target import Sentence, parse_use, use_of, uses_of
@@ -46,7 +46,7 @@ class Definer:
         """
         if not isinstance(model, Models):
             model = Models(model, vectors, encoder, language, writer)
-        how = Reading(encoding, columns or {}, progress=progress)
+        how = ReadOptions(encoding, columns or {}, progress=progress)
         self.models, self.dictionary = model, model.dictionary(dictionary, how)
         self._answers = Answerer(Reader(model, self.dictionary), attention)
 

@@ -3,9 +3,9 @@
 from collections.abc import Container
 from pathlib import Path
 
+from glossator.dictionary.formats.wordnet import is_version_3_0
 from glossator.dictionary.index import Dictionary
-from glossator.dictionary.sources import LANGUAGES
-from glossator.dictionary.wordnet import is_version_3_0
+from glossator.dictionary.installed import LANGUAGES
 
 _PRINCETON = "WordNet 3.0, © 2006 Princeton University (WordNet licence)."
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from glossator.dictionary import lexicons, stardict
+from glossator.dictionary.formats import lexicons, stardict
 from glossator.dictionary.indexing import LAYOUT, fill, unpacked
 from glossator.dictionary.offence import marked_like
-from glossator.dictionary.types import Reading, Sense
+from glossator.dictionary.types import ReadOptions, Sense
 from glossator.errors import GlossatorError
 from glossator.files import cache
 from glossator.text.lemmas import english_readings
@@ -49,7 +49,9 @@ def _stamps(path: Path) -> list[tuple[str, int, int, int]]:
 class _Part:
     """One dictionary's index, and its role among the others."""
 
-    def __init__(self, path: Path, name: str, stamps: object, how: Reading, language: str) -> None:
+    def __init__(
+        self, path: Path, name: str, stamps: object, how: ReadOptions, language: str
+    ) -> None:
         self.ask = cache.Database(
             "dictionary.sqlite",
             [str(path.resolve() if path.exists() else path), language, dict(how.columns)],
@@ -85,7 +87,7 @@ class Dictionary:
     Of a multilingual one, only the words in `language` are read.
     """
 
-    def __init__(self, paths: Sequence[Path], how: Reading, language: str = "en") -> None:
+    def __init__(self, paths: Sequence[Path], how: ReadOptions, language: str = "en") -> None:
         self.paths, self.how, self.language = list(paths), how, language
         self.state = [_stamps(path) for path in paths]
         distinct = len({path.name for path in paths}) == len(paths)

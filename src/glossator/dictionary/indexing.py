@@ -10,8 +10,8 @@ from pathlib import Path
 
 import msgspec
 
-from glossator.dictionary.bilingual import UNKNOWN
-from glossator.dictionary.types import Entry, Reading, Sense
+from glossator.dictionary.formats.bilingual import UNKNOWN
+from glossator.dictionary.types import Entry, ReadOptions, Sense
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.text.keys import folded, key_of
 from glossator.text.labels import language_of
@@ -73,8 +73,8 @@ def _keep_language(connection: sqlite3.Connection, path: Path, language: str) ->
             connection.execute(f"DELETE FROM {table} WHERE language NOT IN ('', ?)", [language])
 
 
-def fill(connection: sqlite3.Connection, path: Path, how: Reading, language: str) -> None:
-    from glossator.dictionary.reading import entries_of
+def fill(connection: sqlite3.Connection, path: Path, how: ReadOptions, language: str) -> None:
+    from glossator.dictionary.formats.reading import entries_of
 
     connection.executescript("""
         CREATE TEMP TABLE rows (key, pos, language, gloss_language, defined, packed);

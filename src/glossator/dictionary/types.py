@@ -14,7 +14,7 @@ Needs = Literal["word", "gloss", "both"]
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """How a dictionary is read. Predictions need only a gloss, and words to define only a word."""
 
     encoding: str = "utf-8"

@@ -15,15 +15,15 @@ from glossator.entry import grouping, illustration
 from glossator.entry.draft import CitedUse, DraftEntry, DraftSense, ListedSense
 from glossator.entry.sampling import Read, Sampler, cited
 from glossator.entry.sorting import Group, Sorted
+from glossator.find.search import Search
+from glossator.find.similar import Hinter
 from glossator.reading.because import Reasons
 from glossator.reading.choosing import Choice, Gloss, worth_showing
-from glossator.reading.search import Search
-from glossator.reading.similar import Hinter
 from glossator.reading.unit import Unit, part_of_speech_of, pooled
-from glossator.reading.written import Unlisted, written_choices
 from glossator.text.keys import key_of
 from glossator.text.target import Use
 from glossator.writing.writer import Wording
+from glossator.writing.written import Unlisted, written_choices
 
 _USES_FOR_RANKING, _SIMILAR = 15, 3
 # CAMF's gloss becomes a definition only with this score, where the encoder is calibrated for it.

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from glossator.corpus.concordance import Concordance, check_headword
-from glossator.dictionary.headings import Columns
+from glossator.dictionary.formats.headings import Columns
+from glossator.dictionary.formats.word_list import read_words
 from glossator.dictionary.sources import DictionaryLike
-from glossator.dictionary.types import Reading
-from glossator.dictionary.word_list import read_words
+from glossator.dictionary.types import ReadOptions
 from glossator.entry import editing, regrouping
 from glossator.entry.describing import Describer, Unnamed, in_order
 from glossator.entry.draft import CitedUse, DraftEntry, DraftSense
@@ -19,8 +19,8 @@ from glossator.entry.sorting import Sorter
 from glossator.entry.use_vectors import use_vectors
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.files.opening import PathLike, Paths, paths_of
+from glossator.models import Models
 from glossator.progress import Progress, silent
-from glossator.reading.models import Models
 from glossator.reading.reader import Reader
 from glossator.text.keys import key_of
 from glossator.text.labels import part_of_speech
@@ -62,7 +62,7 @@ class Drafter:
     ) -> None:
         if not isinstance(model, Models):
             model = Models(model, vectors, encoder, language, writer)
-        how = Reading(
+        how = ReadOptions(
             dictionary_encoding or encoding, columns or {}, progress=progress, terms_suffice=True
         )
         self.models, self.dictionary = model, model.dictionary(dictionary, how)
@@ -119,7 +119,7 @@ class Drafter:
         if isinstance(words, str):
             raise GlossatorError("Give a list of words or a Path, not one string.")
         if isinstance(words, Path):
-            how = self.dictionary.how if self.dictionary else Reading()
+            how = self.dictionary.how if self.dictionary else ReadOptions()
             paths = map(Path.resolve, self.dictionary.paths if self.dictionary else ())
             words = read_words(
                 words, how.encoding if words.resolve() in paths else encoding, how.columns

@@ -10,7 +10,7 @@ from glossator.dictionary.types import Sense
 from glossator.encoders.encoder import Encoder
 from glossator.encoders.static import StaticEncoder
 from glossator.entry.sampling import Read
-from glossator.reading.models import Models
+from glossator.models import Models
 from glossator.vectors.space import unit
 
 # For the encoder's reading, the topic and the syntax: its weight, and how far it is whitened.

@@ -7,7 +7,7 @@ from importlib import metadata
 
 import numpy as np
 
-from glossator.dictionary.submission import check_unique_ids
+from glossator.camf.submission import check_unique_ids
 from glossator.dictionary.types import Entry
 from glossator.errors import GlossatorError, some_of
 from glossator.evaluation.metrics import faults, overlap

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from glossator.corpus.reading import corpus_files
+from glossator.documents.reading import corpus_files
 from glossator.errors import GlossatorError
 from glossator.evaluation.metrics.intervals import interval
 from glossator.evaluation.pair_files import read_scored_pairs

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from glossator.dictionary import submission
-from glossator.dictionary.reading import read_defined, read_dictionary
+from glossator.camf import submission
+from glossator.dictionary.formats.reading import read_defined, read_dictionary
 from glossator.dictionary.types import Entry
 from glossator.errors import GlossatorError, need_extra, some_of, warn
 from glossator.evaluation import items

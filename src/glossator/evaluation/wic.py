@@ -11,7 +11,7 @@ from glossator.errors import GlossatorError
 from glossator.evaluation.metrics.intervals import mean_interval
 from glossator.evaluation.wic_files import Pair, read_wic
 from glossator.files.opening import PathLike
-from glossator.reading.models import Models
+from glossator.models import Models
 from glossator.vectors.attention.methods import Method, contextual_vectors, method_named
 from glossator.vectors.exchange import VectorsLike, load_vectors
 from glossator.vectors.space import Vectors, unit

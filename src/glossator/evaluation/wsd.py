@@ -7,17 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-from glossator.corpus.tagged import Tagged, gold_beside, key_lines, read_keys, read_tagged
-from glossator.dictionary.headings import Columns
+from glossator.dictionary.formats.headings import Columns
 from glossator.dictionary.lookup import candidates_for
 from glossator.dictionary.sources import DictionaryLike
-from glossator.dictionary.types import Reading
+from glossator.dictionary.types import ReadOptions
+from glossator.documents.tagged import Tagged, gold_beside, key_lines, read_keys, read_tagged
 from glossator.errors import GlossatorError, some_of
 from glossator.evaluation.metrics.intervals import interval, paired_p_value
 from glossator.files import writing
 from glossator.files.opening import PathLike, Paths, paths_of
+from glossator.models import Models
 from glossator.progress import Progress, silent
-from glossator.reading.models import Models
 from glossator.reading.reader import Reader
 from glossator.reading.sentence import Line
 from glossator.text.words import Tag
@@ -97,7 +97,7 @@ def evaluate_wsd(
     for name, keys in rivals.items():
         if not any(instance.id in keys for instance in tagged):
             raise GlossatorError(f"{name} answers none of the instances of {data}.")
-    how = Reading(encoding, columns or {}, progress=progress)
+    how = ReadOptions(encoding, columns or {}, progress=progress)
     if dictionary is None:  # the answers are sense keys, which Wiktionary has none of
         dictionary = os.environ.get("GLOSSATOR_DICTIONARY", "wordnet")
     if not (listed := models.dictionary(dictionary, how)):

@@ -14,7 +14,7 @@ from glossator.gaps.missing import MissingWords
 from glossator.gaps.new_senses import new_senses
 from glossator.progress import Progress, silent
 from glossator.reading.choosing import Gloss
-from glossator.reading.written import drafts_of
+from glossator.writing.written import drafts_of
 
 KINDS = "missing", "new sense"
 SENTENCES, MOST_SENTENCES, MOST_TOP = 8000, 1_000_000, 1000

@@ -13,9 +13,9 @@ from glossator.dictionary.index import Dictionary
 from glossator.dictionary.lookup import Phrase, preferred, senses_of_phrase, senses_of_word
 from glossator.dictionary.types import Candidate
 from glossator.encoders.encoder import BAR_SCALE, KINDS, Signs, Span
+from glossator.models import Models
 from glossator.reading import kinds
 from glossator.reading.choosing import Asked, Choice, Menu, choose, kinds_served
-from glossator.reading.models import Models
 from glossator.reading.sentence import Line, Sentence
 from glossator.reading.unit import Unit
 from glossator.reading.weights import Weights, logistic, logit

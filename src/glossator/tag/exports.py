@@ -11,11 +11,11 @@ from operator import itemgetter
 import msgspec
 import regex
 
-from glossator.corpus.formats import token_spans
-from glossator.corpus.sentences import LONGEST_WHOLE
 from glossator.dictionary.credits import credits_of
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.types import DRAFT
+from glossator.documents.formats import token_spans
+from glossator.documents.sentences import LONGEST_WHOLE
 from glossator.files.tables import table_line
 from glossator.tag.sources import Source, opens_paragraph
 from glossator.tag.tagger import tagged

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from glossator.corpus.documents import BINARY_SUFFIXES
-from glossator.corpus.formats import Passage
-from glossator.corpus.reading import corpus_files, plain_passage, read_passages
-from glossator.corpus.sentences import sentences_in, without_code
+from glossator.documents.by_suffix import BINARY_SUFFIXES
+from glossator.documents.formats import Passage
+from glossator.documents.reading import corpus_files, plain_passage, read_passages
+from glossator.documents.sentences import sentences_in, without_code
 from glossator.errors import GlossatorError
 from glossator.files import store
 from glossator.files.opening import plain_suffix, read_bytes

@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from glossator.dictionary.headings import Columns
+from glossator.dictionary.formats.headings import Columns
 from glossator.dictionary.sources import DictionaryLike, download_command
-from glossator.dictionary.types import Reading
+from glossator.dictionary.types import ReadOptions
 from glossator.errors import GlossatorError, warn
 from glossator.files.opening import PathLike, Paths, paths_of
+from glossator.models import Models
 from glossator.progress import Progress, silent
 from glossator.reading.choosing import Choice
 from glossator.reading.kinds import NAME, EarlierNames
-from glossator.reading.models import Models
 from glossator.reading.reader import Reader
 from glossator.reading.sentence import Line
 from glossator.reading.unit import Unit
@@ -24,7 +24,7 @@ from glossator.tag.unlisted import Tagged, with_written
 from glossator.tag.words import TaggedWord, blank_word, word_of
 from glossator.text.labels import OPEN_CLASSES, is_part_of_speech
 from glossator.vectors.exchange import VectorsLike
-from glossator.writing import download
+from glossator.writing import installed
 
 CHARACTERS_AT_ONCE = 20_000
 _BATCHES_JUDGED = 50
@@ -93,7 +93,7 @@ class Tagger:
             if isinstance(model, Models)
             else Models(model, vectors, encoder, language, writer)
         )
-        how = Reading(encoding, columns or {}, progress=progress)
+        how = ReadOptions(encoding, columns or {}, progress=progress)
         if not (listed := models.dictionary(dictionary, how)):
             mend = download_command(models.language)
             raise GlossatorError(f"Tagging needs a dictionary. Run `{mend}`, or give --dictionary.")
@@ -102,7 +102,7 @@ class Tagger:
         self.writes = write or bool(writer)
         if self.writes and not models.language_model:
             raise GlossatorError(
-                f"--write needs the writer. Get it with `glossator download {download.NAME}`."
+                f"--write needs the writer. Get it with `glossator download {installed.NAME}`."
                 if models.bundled
                 else "The downloaded writer is for English. Name one with --writer."
             )

@@ -12,10 +12,10 @@ from glossator.progress import Progress
 from glossator.reading.reader import Reader
 from glossator.reading.unit import Unit
 from glossator.reading.weights import RELATED_ABOVE
-from glossator.reading.written import Unlisted, written_choices
 from glossator.tag.sources import Source
 from glossator.tag.words import RunnerUp, TaggedWord, word_of
 from glossator.text.target import Use
+from glossator.writing.written import Unlisted, written_choices
 
 Tagged = Iterable[tuple[Source, list[TaggedWord]]]
 _Spot = tuple[int, int]

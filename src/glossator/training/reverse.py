@@ -19,8 +19,8 @@ from glossator.dictionary.types import Entry
 from glossator.encoders.static import GLOSS_WORDS
 from glossator.errors import GlossatorError, some_of
 from glossator.files import store, writing
+from glossator.models import REVERSE_KIND
 from glossator.progress import Progress
-from glossator.reading.models import REVERSE_KIND
 from glossator.training import hardware
 from glossator.training.batches import Examples
 from glossator.training.checkpoint import Run

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from glossator.camf.model import MEMBER_PREFIX
-from glossator.dictionary.headings import Columns
-from glossator.dictionary.reading import read_defined
+from glossator.dictionary.formats.headings import Columns
+from glossator.dictionary.formats.reading import read_defined
 from glossator.dictionary.types import Entry
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.files import store, writing

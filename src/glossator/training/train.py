@@ -13,8 +13,8 @@ from glossator.camf.settings import ARCHITECTURE, MATCHING, PRESETS, TrainSettin
 from glossator.errors import GlossatorError
 from glossator.files import store
 from glossator.files.opening import PathLike, read_whole
+from glossator.models import REVERSE_KIND
 from glossator.progress import Progress, silent
-from glossator.reading.models import REVERSE_KIND
 from glossator.settings import resolve
 from glossator.text.labels import check_language, language_of
 from glossator.training import reverse, runs

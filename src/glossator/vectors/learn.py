@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 
 from glossator.cluster import connect
-from glossator.corpus.reading import corpus_files
+from glossator.documents.reading import corpus_files
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.files import writing
 from glossator.files.opening import PathLike, Paths, paths_of

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numba import njit
 
-from glossator.corpus.reading import read_blocks
+from glossator.documents.reading import read_blocks
 from glossator.progress import Progress
 from glossator.text.tokens import NON_SPACE, WORD, break_sentences, normalise
 from glossator.vectors.threads import threaded_map

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from glossator.dictionary.word_list import read_words
+from glossator.dictionary.formats.word_list import read_words
 from glossator.errors import GlossatorError
 from glossator.files.opening import plain_suffix, read_whole
 from glossator.files.tables import find_header, split_rows, unguarded

@@ -12,7 +12,7 @@ from glossator.define.definer import Comparison
 from glossator.errors import GlossatorError
 from glossator.files import store
 from glossator.files.opening import distinct_names
-from glossator.find import Found
+from glossator.find.finder import Found
 from glossator.tag import exports as tag_exports
 from glossator.tag.running import Job
 from glossator.tag.sources import sources_in_text

@@ -14,15 +14,15 @@ from platformdirs import user_data_path
 from glossator.change.comparing import Changes, Comparer
 from glossator.corpus.concordance import check_headword
 from glossator.define.definer import Definer
-from glossator.dictionary.types import Reading
+from glossator.dictionary.types import ReadOptions
 from glossator.entry.drafter import Drafter
 from glossator.errors import GlossatorError
 from glossator.files import cache, store, writing
 from glossator.files.opening import distinct_names, files_below
-from glossator.find import Finder
+from glossator.find.finder import Finder
 from glossator.gaps.ranking import Gaps, find_gaps
+from glossator.models import Models
 from glossator.progress import Progress, silent
-from glossator.reading.models import Models
 from glossator.tag.tagger import Tagger
 from glossator.web.edits import Edits, Revised
 from glossator.web.probing import ProbeJob
@@ -67,7 +67,7 @@ class Workbench:
         models = Models(model, vectors, encoder, language, writer)
         opened = models.dictionary(
             dictionary,
-            Reading(dictionary_encoding, columns or {}, progress=progress, terms_suffice=True),
+            ReadOptions(dictionary_encoding, columns or {}, progress=progress, terms_suffice=True),
         )
         self.models, self.corpus = models, corpus
         self._reading: dict[str, Any] = {"encoding": encoding, "text_field": text_field}

@@ -10,10 +10,16 @@ from glossator.encoders.weights import Arrays, quantised
 from glossator.files import store
 from glossator.progress import Progress
 from glossator.writing.language_model import ROOM
+from glossator.writing.local import TOKENIZER
 
 CONFIG, CHECKPOINT = "config.json", "model.safetensors"
+BASE_FILES = CONFIG, TOKENIZER, CHECKPOINT
 BLOCK = 64
 _EMBEDDINGS, _HEAD = "model.embed_tokens.weight", "lm_head.weight"
+
+
+def digest_of_base(base: Path) -> str:
+    return store.digest_of([store.sha256(base / name) for name in BASE_FILES])
 
 
 def _rotation() -> np.ndarray:

@@ -10,9 +10,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from glossator.dictionary.types import Candidate
+from glossator.models import Models
 from glossator.reading import kinds, weights
 from glossator.reading.choosing import Choice
-from glossator.reading.models import Models
 from glossator.reading.reader import Reader
 from glossator.reading.sentence import Line
 from glossator.reading.unit import Unit

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import conllu
 
-from glossator.corpus.tagged import is_unified, read_tagged
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.lookup import (
     Phrase,
@@ -19,7 +18,8 @@ from glossator.dictionary.lookup import (
     senses_of_phrase,
     senses_of_word,
 )
-from glossator.dictionary.types import Candidate, Reading
+from glossator.dictionary.types import Candidate, ReadOptions
+from glossator.documents.tagged import is_unified, read_tagged
 from glossator.encoders.encoder import Span
 from glossator.errors import GlossatorError
 from glossator.files.opening import plain_suffix, read_whole
@@ -111,7 +111,7 @@ def _line_of_tokens(tokens: conllu.TokenList, dictionary: Dictionary | None, lan
 
 
 def read_lesson(
-    path: Path, inventory: Callable[[], Dictionary | None], how: Reading, language: str
+    path: Path, inventory: Callable[[], Dictionary | None], how: ReadOptions, language: str
 ) -> Lesson:
     """`inventory` opens the senses that a tagged file's keys name."""
     from_examples = False

@@ -11,17 +11,17 @@ import msgspec
 import torch
 
 from glossator.camf.settings import TUNING
-from glossator.dictionary.headings import Columns
+from glossator.dictionary.formats.headings import Columns
 from glossator.dictionary.sources import DictionaryLike, open_dictionary
-from glossator.dictionary.types import Reading
+from glossator.dictionary.types import ReadOptions
 from glossator.encoders.multilingual import ANY_LANGUAGE
 from glossator.encoders.pieces import Pieces
 from glossator.encoders.transformer import KIND, TOKENIZER, Details
 from glossator.errors import GlossatorError
 from glossator.files import hub, store, writing
 from glossator.files.opening import PathLike, Paths, paths_of
+from glossator.models import Models, encoder_folder
 from glossator.progress import Progress, silent
-from glossator.reading.models import Models, encoder_folder
 from glossator.settings import resolve
 from glossator.text.labels import check_language, language_of
 from glossator.training import hardware, runs
@@ -109,7 +109,7 @@ def train_encoder(
         raise GlossatorError(
             f"That encoder reads '{details.language}'. Give a --base for '{code}'."
         )
-    how = Reading(encoding, columns or {}, progress=progress)
+    how = ReadOptions(encoding, columns or {}, progress=progress)
     code = code if details.language == ANY_LANGUAGE else details.language
     inventory = cache(lambda: open_dictionary(dictionary, how, code, code == "en"))
     lesson = cache(lambda path: read_lesson(path, inventory, how, code))

@@ -9,7 +9,7 @@ from safetensors.numpy import load_file, save_file
 from tokenizers import Tokenizer
 
 from glossator.camf.settings import WRITING
-from glossator.dictionary.headings import Columns
+from glossator.dictionary.formats.headings import Columns
 from glossator.encoders.weights import Arrays
 from glossator.errors import GlossatorError
 from glossator.files import hub, store, writing
@@ -21,8 +21,7 @@ from glossator.training import hardware, runs
 from glossator.training.writer.fitting import Lessons, fit_adapters
 from glossator.training.writer.graph import write_graph
 from glossator.writing import prompt
-from glossator.writing.conversion import BLOCK, CONFIG, converted
-from glossator.writing.download import BASE_FILES, digest_of_base
+from glossator.writing.conversion import BASE_FILES, BLOCK, CONFIG, converted, digest_of_base
 from glossator.writing.local import ADAPTER, KIND, TOKENIZER, Details
 
 _MOST_DEV = 200

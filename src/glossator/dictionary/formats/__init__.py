@@ -1,0 +1,1 @@
+"""Readers of dictionaries, one for each format."""

@@ -1,0 +1,1 @@
+"""Readers of running text, one for each format."""
