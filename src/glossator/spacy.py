@@ -11,8 +11,9 @@ from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch, raise_error
 
 from glossator.errors import GlossatorError
-from glossator.tag.sources import Source, sources_in_text, tags_within
+from glossator.tag.sources import sources_in_text, tags_within
 from glossator.tag.tagger import Tagger
+from glossator.text.sentence import Sentence
 from glossator.text.words import Tag
 
 KEY = "glossator"
@@ -97,7 +98,7 @@ class Senses:
         return docs
 
 
-def _sources(doc: Doc, name: str) -> Iterator[Source]:
+def _sources(doc: Doc, name: str) -> Iterator[Sentence]:
     """With the lemmas, parts of speech and entities that earlier components found."""
     tags = []
     for token in doc:

@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 import glossator
 from glossator.encoders.encoder import KINDS
 from glossator.reading.reader import Reader
-from glossator.reading.sentence import Line
+from glossator.text.sentence import Sentence
 
 NAMES = [
     "*Baker* told reporters that the vote would go ahead.",
@@ -172,7 +172,7 @@ def test_the_command_says_what_kind_of_word_it_is(command, wordnet):
 def test_a_name_stays_one_in_its_document_only(tagger):
     opening, later = "The prize went to Anna Rivers. ", "Rivers flood the fields every spring."
     assert "Rivers" not in lemmas(tagger.tag(opening + "Rivers was not there."))
-    seen, apart = (Line(later, names=names) for names in (("Rivers",), ()))
+    seen, apart = (Sentence(later, names=names) for names in (("Rivers",), ()))
     (first, *_), (second, *_) = Reader(tagger.models, None).read([seen, apart])
     assert first.kinds[KINDS.index("name")] > second.kinds[KINDS.index("name")]
     assert [*tagger.tag([opening, later])][-1].words == next(tagger.tag(later)).words

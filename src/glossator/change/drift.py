@@ -9,9 +9,9 @@ from glossator.models import Models
 from glossator.progress import Progress
 from glossator.reading.kinds import NAME
 from glossator.reading.reader import Reader
-from glossator.reading.sentence import Line
 from glossator.text.keys import KEY_WORD
 from glossator.text.lemmas import lemma_of
+from glossator.text.sentence import Sentence
 
 _SENTENCES_AT_ONCE, _PRIOR_USES = 200, 5
 
@@ -32,7 +32,7 @@ def drifting_words(
     for side, sentences in enumerate(corpora):
         for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
             progress(f"Reading corpus {side + 1}", start, len(sentences))
-            lines = [Line(text) for text in sentences[start : start + _SENTENCES_AT_ONCE]]
+            lines = [Sentence(text) for text in sentences[start : start + _SENTENCES_AT_ONCE]]
             for unit in (unit for own in reader.read(lines) for unit in own):
                 row = rows.get(lemma_of(unit.use.target, language))
                 if row is not None and unit.kind != NAME:

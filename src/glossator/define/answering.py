@@ -13,9 +13,9 @@ from glossator.find.search import Search
 from glossator.find.similar import Hinter, Hints, Similar
 from glossator.reading.because import Reasons
 from glossator.reading.choosing import Gloss, worth_showing
+from glossator.reading.hearing import sentence_of
 from glossator.reading.kinds import GRAMMAR, NAME
 from glossator.reading.reader import Reader
-from glossator.reading.sentence import Line
 from glossator.reading.unit import Unit, pooled
 from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
@@ -110,7 +110,7 @@ class Answerer:
     ) -> Iterator[Definition]:
         waiting = iter(questions)
         while batch := list(islice(waiting, _USES_AT_ONCE)):
-            found = self.reader.read([Line.of_use(*question) for question in batch])
+            found = self.reader.read([sentence_of(*question) for question in batch])
             asked = [_Asked(*pair, own[0], own) for pair, own in zip(batch, found, strict=True)]
             yield from self._answers(asked, top, because)
 

@@ -17,7 +17,7 @@ from glossator.models import Models
 from glossator.progress import Progress, silent
 from glossator.reading.reader import Reader
 from glossator.text.labels import USUAL_CLASSES, part_of_speech
-from glossator.text.target import Sentence, parse_use, use_of, uses_of
+from glossator.text.target import SentenceLike, parse_use, use_of, uses_of
 from glossator.vectors.exchange import VectorsLike
 
 MOST_TOP = 100
@@ -52,7 +52,7 @@ class Definer:
 
     def define(
         self,
-        sentence: Sentence | list[Sentence],
+        sentence: SentenceLike | list[SentenceLike],
         *,
         word: str | None = None,
         pos: str | None = None,
@@ -110,7 +110,7 @@ class Definer:
 
     def define_all(
         self,
-        sentences: Iterable[Sentence],
+        sentences: Iterable[SentenceLike],
         *,
         pos: str | None = None,
         top: int | None = None,
@@ -159,7 +159,9 @@ class Definer:
         self.models.check_language_of(r.use.sentence for r in rows if isinstance(r, Question))
         return rows
 
-    def compare(self, first: Sentence, second: Sentence, *, top: int | None = None) -> Comparison:
+    def compare(
+        self, first: SentenceLike, second: SentenceLike, *, top: int | None = None
+    ) -> Comparison:
         """Two uses, most usefully of one word: whether they mean the same, and what."""
         one, other = self.define_all([first, second], top=top)
         uses = uses_of([first, second], self.models.language)

@@ -19,7 +19,7 @@ from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.models import Models
 from glossator.progress import Progress, silent
 from glossator.reading.reader import Reader
-from glossator.reading.sentence import Line
+from glossator.text.sentence import Sentence
 from glossator.text.words import Tag
 from glossator.vectors.exchange import VectorsLike
 
@@ -67,10 +67,10 @@ def _part(ours: np.ndarray, first: np.ndarray) -> WsdPart:
     return WsdPart(len(ours), _f1(ours), interval(lambda n: _f1(ours[n]), len(ours)), _f1(first))
 
 
-def _line(instance: Tagged, find_lemma: bool) -> Line:
+def _line(instance: Tagged, find_lemma: bool) -> Sentence:
     use = instance.use
     tags = () if find_lemma else (Tag(*use.span, use.lemma or "", instance.pos),)
-    return Line(use.sentence, tags, focus=use.span)
+    return Sentence(use.sentence, tags=tags, focus=use.span)
 
 
 def evaluate_wsd(

@@ -13,8 +13,8 @@ from glossator.entry.sampling import Read
 from glossator.gaps.plain import is_plain
 from glossator.progress import Progress
 from glossator.reading.kinds import NAME
-from glossator.reading.sentence import Line
 from glossator.text.keys import key_of
+from glossator.text.sentence import Sentence
 from glossator.text.tokens import tokenize
 
 _SENTENCES_AT_ONCE, _USES, _SUSPECTS_EACH, _FEWEST_SUSPECTS = 200, 40, 5, 100
@@ -39,7 +39,7 @@ def _doubts(drafter: Drafter, sample: int, progress: Progress) -> dict[str, list
     sentences, found = drafter.concordance.sentences(sample), defaultdict(list)
     for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
         progress("Reading sentences", start, len(sentences))
-        lines = [Line(text) for text in sentences[start : start + _SENTENCES_AT_ONCE]]
+        lines = [Sentence(text) for text in sentences[start : start + _SENTENCES_AT_ONCE]]
         for unit in (unit for own in drafter.reader.read(lines) for unit in own):
             if unit.choice and unit.sense and unit.kind != NAME and len(unit.words) == 1:
                 # Word vectors give no chance of none, and then the fit must serve.

@@ -16,11 +16,12 @@ from glossator.encoders.encoder import BAR_SCALE, KINDS, Signs, Span
 from glossator.models import Models
 from glossator.reading import kinds
 from glossator.reading.choosing import Asked, Choice, Menu, choose, kinds_served
-from glossator.reading.sentence import Line, Sentence
+from glossator.reading.hearing import Hearing, sentence_of
 from glossator.reading.unit import Unit
 from glossator.reading.weights import Weights, logistic, logit
 from glossator.text.keys import key_of
 from glossator.text.labels import part_of_speech
+from glossator.text.sentence import Sentence
 from glossator.text.target import Use
 
 LARGEST_GLOSSARY = 20_000
@@ -40,7 +41,7 @@ class Reader:
         self._menus: OrderedDict[tuple[Candidate, ...], Menu] = OrderedDict()
         self._turn, self._senses_kept = threading.Lock(), 0
 
-    def read(self, lines: Sequence[Line]) -> list[list[Unit]]:
+    def read(self, lines: Sequence[Sentence]) -> list[list[Unit]]:
         """Each line's units in order, but for grammar; or the one unit at its focus."""
         sentences = self.hear(lines)
         phrases = self.phrases(sentences)
@@ -49,13 +50,13 @@ class Reader:
         return [[next(units) for _ in own] for own in found]
 
     def read_uses(self, uses: Iterable[Use], pos: str = "") -> list[Unit]:
-        return [unit for (unit,) in self.read([Line.of_use(use, pos) for use in uses])]
+        return [unit for (unit,) in self.read([sentence_of(use, pos) for use in uses])]
 
-    def hear(self, lines: Sequence[Line]) -> list[Sentence]:
+    def hear(self, lines: Sequence[Sentence]) -> list[Hearing]:
         """One pass of the model over each line."""
         if not lines:
             return []
-        sentences = [Sentence(line, self.dictionary, self.language) for line in lines]
+        sentences = [Hearing(line, self.dictionary, self.language) for line in lines]
         vectors, signs = self.models.read([(own.text, own.spans) for own in sentences])
         end = 0
         for sentence in sentences:
@@ -64,7 +65,7 @@ class Reader:
             sentence.hear(vectors[rows], own, self.weights)
         return sentences
 
-    def phrases(self, sentences: Sequence[Sentence]) -> list[dict[Phrase, dict[str, float]]]:
+    def phrases(self, sentences: Sequence[Hearing]) -> list[dict[Phrase, dict[str, float]]]:
         """Each sentence's possible phrases, with the evidence that each is meant."""
         asked = [
             (sentence, phrase, unit)
@@ -75,7 +76,7 @@ class Reader:
             if sentence.link(phrase) > _HOPELESS_LINK or self._is_term(unit.listed)
         ]
         choices = self.choices([(unit, preferred(unit.listed)) for *_, unit in asked])
-        found: dict[Sentence, dict[Phrase, dict[str, float]]] = {own: {} for own in sentences}
+        found: dict[Hearing, dict[Phrase, dict[str, float]]] = {own: {} for own in sentences}
         for (sentence, phrase, unit), choice in zip(asked, choices, strict=True):
             senses = [candidate.sense for candidate in choice.candidates]
             verb = sentence.chances_of(phrase.words[:1])[KINDS.index("verb")]
@@ -95,7 +96,7 @@ class Reader:
         return self._terms or any(candidate.sense.special for candidate in candidates)
 
     def _unit(
-        self, sentence: Sentence, at: Span, words: tuple[Span, ...], listed: Sequence[Candidate]
+        self, sentence: Hearing, at: Span, words: tuple[Span, ...], listed: Sequence[Candidate]
     ) -> Unit:
         row, chances = sentence.rows[at], sentence.chances_of(words)
         bars = sentence.signs.bars
@@ -114,14 +115,14 @@ class Reader:
         use, bar = Use.near(sentence.text, *at), None if bars is None else bars.item(row)
         return Unit(at, words, use, sentence.vectors[row], chances, bar, listed, unlisted)
 
-    def _of_phrase(self, sentence: Sentence, phrase: Phrase) -> Unit:
+    def _of_phrase(self, sentence: Hearing, phrase: Phrase) -> Unit:
         if not (phrase.key and self.dictionary):  # one word with a hyphen
             return self._of_word(sentence, phrase.span, phrase.words)
         listed = senses_of_phrase(phrase.key, phrase.pos, self.dictionary)
         unit = self._unit(sentence, phrase.span, phrase.words, listed)
         return replace(unit, span=sentence.extent(phrase))
 
-    def _of_word(self, sentence: Sentence, span: Span, words: tuple[Span, ...]) -> Unit:
+    def _of_word(self, sentence: Hearing, span: Span, words: tuple[Span, ...]) -> Unit:
         """A lemma or a part of speech that was given is taken at its word."""
         listed: Sequence[Candidate] = ()
         if dictionary := self.dictionary:
@@ -134,7 +135,7 @@ class Reader:
                 listed = _of_class(listed, pos) or (() if sentence.line.focus else listed)
         return self._unit(sentence, span, words, listed)
 
-    def _units(self, sentence: Sentence, found: dict[Phrase, dict[str, float]]) -> Iterator[Unit]:
+    def _units(self, sentence: Hearing, found: dict[Phrase, dict[str, float]]) -> Iterator[Unit]:
         """Longer and likelier phrases come first, and no two units share a word."""
         odds = {phrase: self.weights.total(evidence) for phrase, evidence in found.items()}
         odds |= dict.fromkeys(sentence.hyphenated, math.inf)
@@ -152,7 +153,7 @@ class Reader:
                 unit = self._of_word(sentence, word, (word,))
                 yield replace(unit, listed=()) if unit.unlisted else unit
 
-    def _at_focus(self, sentence: Sentence, focus: Span, covering: dict[Span, Phrase]) -> Unit:
+    def _at_focus(self, sentence: Hearing, focus: Span, covering: dict[Span, Phrase]) -> Unit:
         inside = tuple(w for w in sentence.spans if w in covering and focus[0] <= w[0] < focus[1])
         tag = sentence.tags.get(focus)
         if inside and not (tag and tag.lemma):

@@ -17,11 +17,12 @@ from glossator.dictionary.types import DRAFT
 from glossator.documents.formats import token_spans
 from glossator.documents.sentences import LONGEST_WHOLE
 from glossator.files.tables import table_line
-from glossator.tag.sources import Source, opens_paragraph
+from glossator.tag.sources import opens_paragraph
 from glossator.tag.tagger import tagged
 from glossator.tag.unlisted import Tagged
 from glossator.tag.words import TaggedWord
 from glossator.text.keys import KEY_WORD
+from glossator.text.sentence import Sentence
 from glossator.text.tokens import printable
 
 _TOKEN = regex.compile(rf"{KEY_WORD.pattern}|\S")
@@ -90,7 +91,7 @@ def _csv(found: Tagged) -> Iterator[str]:
             yield table_line([*("" if v is None else str(v) for v in (*cells, *values)), *rest])
 
 
-def _excerpt(source: Source, word: TaggedWord) -> tuple[int, str, TaggedWord]:
+def _excerpt(source: Sentence, word: TaggedWord) -> tuple[int, str, TaggedWord]:
     """Of a very long sentence that a corpus marks as one, each row has the part near its word."""
     if len(source.written) <= LONGEST_WHOLE:
         return source.offset, source.written, word
@@ -119,7 +120,7 @@ def _keys(found: Tagged) -> Iterator[str]:
                 yield f"{name} {'_'.join(str(max(shared, key=lambda key: shared[key])).split())}\n"
 
 
-def _own_rows(source: Source, number: int, words: list[TaggedWord]) -> list[str]:
+def _own_rows(source: Sentence, number: int, words: list[TaggedWord]) -> list[str]:
     text, single = source.written, {(word.start, word.end): word for word in words}
     rows = [f"# sent_id = {number}", f"# text = {' '.join(text.split())}"]
     for at, token in enumerate(_TOKEN.finditer(text), 1):

@@ -24,13 +24,13 @@ from glossator.errors import GlossatorError
 from glossator.files import cache, store, writing
 from glossator.files.opening import PathLike, Paths, open_binary, paths_of, plain_suffix
 from glossator.progress import Progress, silent
-from glossator.reading.sentence import Line
 from glossator.tag.exports import FORMATS, written
 from glossator.tag.levels import above
-from glossator.tag.sources import Source, sources_in_files
-from glossator.tag.tagger import Tagger, with_lines
+from glossator.tag.sources import sources_in_files
+from glossator.tag.tagger import Tagger, with_names
 from glossator.tag.unlisted import Tagged
 from glossator.tag.words import TaggedWord
+from glossator.text.sentence import Sentence
 
 # Starting processes pays only past this many batches.
 _BATCHES_ALONE = 30
@@ -39,7 +39,7 @@ _SUFFIXES = {".json": "jsonl", ".htm": "html", ".txt": "text"}
 _WORDS = msgspec.msgpack.Decoder(list[list[TaggedWord]])
 _TURN = threading.Lock()
 
-Sentences = list[tuple[Line, str]]
+Sentences = list[Sentence]
 Start = Callable[[Sentences], Callable[[], bytes]]
 """Starts a batch, and gives the function that waits for its words."""
 
@@ -79,10 +79,12 @@ def _end_with_the_run() -> None:
 
 
 def _in_order(
-    batches: Iterable[list[Source]], start: Start, ahead: int, done: cache.Memo | None, state: str
+    batches: Iterable[list[Sentence]], start: Start, ahead: int, done: cache.Memo | None, state: str
 ) -> Tagged:
-    pending: deque[tuple[list[Source], bytes, Callable[[], bytes]]] = deque()
-    for batch, sentences in with_lines(chain(batches, [[]] * ahead)):
+    pending: deque[tuple[list[Sentence], bytes, Callable[[], bytes]]] = deque()
+    for batch in with_names(chain(batches, [[]] * ahead)):
+        # Without their places, so that a checkpoint serves wherever the files now are.
+        sentences = [Sentence(s.text, s.written, tags=s.tags, names=s.names) for s in batch]
         key = hashlib.sha256(msgspec.msgpack.encode([state, sentences])).digest()
         if batch:
             known = done.get([key]) if done else {}
@@ -101,7 +103,7 @@ def _in_order(
 class Job:
     """`options` make the same `Tagger` elsewhere. No `workers` means one for each core."""
 
-    sources: Iterable[Source]
+    sources: Iterable[Sentence]
     tagger: Tagger
     options: dict[str, Any]
     workers: int | None = 1

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from glossator.documents.by_suffix import BINARY_SUFFIXES
@@ -14,32 +13,10 @@ from glossator.errors import GlossatorError
 from glossator.files import store
 from glossator.files.opening import plain_suffix, read_bytes
 from glossator.progress import Progress
+from glossator.text.sentence import Sentence
 from glossator.text.target import LONGEST_SENTENCE
 from glossator.text.words import Tag
 from glossator.text.wrapping import wrapping_width
-
-
-@dataclass(frozen=True)
-class Source:
-    """`text` is `written` with spaces for blocks of code, and for line ends between words."""
-
-    name: str
-    text: str
-    written: str
-    offset: int
-    line: int
-    document: str = ""
-    rows: Sequence[str] = ()
-    instances: Sequence[tuple[str, int, int]] | None = None
-    tags: tuple[Tag, ...] = ()
-    opens_passage: bool = False
-    is_placed: bool = False
-    """Its `document` is only a chapter, page or cue of its file."""
-
-    @property
-    def work(self) -> tuple[str, str]:
-        """The text that it belongs to as a whole."""
-        return self.name, "" if self.is_placed else self.document
 
 
 def tags_within(tags: Sequence[Tag], start: int, end: int) -> tuple[Tag, ...]:
@@ -48,7 +25,7 @@ def tags_within(tags: Sequence[Tag], start: int, end: int) -> tuple[Tag, ...]:
     return tuple(t._replace(start=t.start - start, end=min(t.end, end) - start) for t in own)
 
 
-def _sources(name: str, passage: Passage) -> Iterator[Source]:
+def _sources(name: str, passage: Passage) -> Iterator[Sentence]:
     written, prose = passage.as_written or passage.text, without_code(passage.text)
     for number, (start, end, line, offset, document) in enumerate(sentences_in(passage)):
         if end - start > LONGEST_SENTENCE:
@@ -56,10 +33,10 @@ def _sources(name: str, passage: Passage) -> Iterator[Source]:
                 f"{name}, line {line}: a sentence has over {LONGEST_SENTENCE:,} characters. "
                 "Mark where its sentences end."
             )
-        yield Source(
-            name,
+        yield Sentence(
             prose[start:end],
             written[start:end],
+            name,
             offset,
             line,
             document,
@@ -71,7 +48,7 @@ def _sources(name: str, passage: Passage) -> Iterator[Source]:
         )
 
 
-def sources_in_text(text: str) -> Iterator[Source]:
+def sources_in_text(text: str) -> Iterator[Sentence]:
     if not isinstance(text, str) or re.search("[\ud800-\udfff]", text):
         raise GlossatorError("Give the text as a string of valid Unicode.")
     return _sources("", plain_passage(text, wrapping_width(text)))
@@ -84,7 +61,7 @@ def sources_in_files(
     progress: Progress,
     names: Mapping[Path, str] | None = None,
     out: Path | None = None,
-) -> Iterator[Source]:
+) -> Iterator[Sentence]:
     """Progress counts files, and shares of one by its lines. `out` may lie among them."""
     checkpoint = out and store.checkpoint_of(out.resolve())
     files = [file for file in corpus_files(paths) if file.resolve() != checkpoint]
@@ -102,7 +79,7 @@ def sources_in_files(
                 yield source
 
 
-def opens_paragraph(source: Source, before: Source | None) -> bool:
+def opens_paragraph(source: Sentence, before: Sentence | None) -> bool:
     if not before or source.opens_passage:
         return True
     return not source.is_placed and source.line != before.line + before.written.count("\n")

@@ -16,13 +16,13 @@ from glossator.progress import Progress, silent
 from glossator.reading.choosing import Choice
 from glossator.reading.kinds import NAME, EarlierNames
 from glossator.reading.reader import Reader
-from glossator.reading.sentence import Line
 from glossator.reading.unit import Unit
-from glossator.tag.sources import Source, sources_in_files, sources_in_text
+from glossator.tag.sources import sources_in_files, sources_in_text
 from glossator.tag.tokens import Token, sources_in_tokens
 from glossator.tag.unlisted import Tagged, with_written
 from glossator.tag.words import TaggedWord, blank_word, word_of
 from glossator.text.labels import OPEN_CLASSES, is_part_of_speech
+from glossator.text.sentence import Sentence
 from glossator.vectors.exchange import VectorsLike
 from glossator.writing import installed
 
@@ -42,7 +42,7 @@ class TaggedSentence:
     words: list[TaggedWord]
 
 
-def _batches_of(sources: Iterable[Source]) -> Iterator[list[Source]]:
+def _batches_of(sources: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     batch, size = [], 0
     for source in sources:
         batch.append(source)
@@ -52,7 +52,7 @@ def _batches_of(sources: Iterable[Source]) -> Iterator[list[Source]]:
     yield from [batch] * bool(batch)
 
 
-def tagged(source: Source, words: list[TaggedWord]) -> TaggedSentence:
+def tagged(source: Sentence, words: list[TaggedWord]) -> TaggedSentence:
     return TaggedSentence(
         source.name, source.written, source.offset, source.line, source.document, words
     )
@@ -135,7 +135,7 @@ class Tagger:
         """The same for files or folders of any corpus format, in constant memory."""
         return self.tag_sources(sources_in_files(paths_of(paths), encoding, text_field, progress))
 
-    def batches(self, sources: Iterable[Source]) -> Iterator[list[Source]]:
+    def batches(self, sources: Iterable[Sentence]) -> Iterator[list[Sentence]]:
         """A text in another language is refused. Of a very long one, later parts only warn."""
         batches, warned = _batches_of(sources), set()
         ahead = list(islice(batches, _BATCHES_JUDGED))
@@ -148,11 +148,11 @@ class Tagger:
                 warned.add(batch[0].name)
             yield batch
 
-    def tag_sources(self, sources: Iterable[Source]) -> Iterator[TaggedSentence]:
+    def tag_sources(self, sources: Iterable[Sentence]) -> Iterator[TaggedSentence]:
         found = (
             pair
-            for batch, lines in with_lines(self.batches(sources))
-            for pair in zip(batch, self.words_of(lines), strict=True)
+            for batch in with_names(self.batches(sources))
+            for pair in zip(batch, self.words_of(batch), strict=True)
         )
         return (tagged(*pair) for pair in self.finished(found))
 
@@ -161,10 +161,9 @@ class Tagger:
         return with_written(found, self._reader, self._progress) if self.writes else found
 
     @_without_collecting()
-    def words_of(self, lines: Sequence[tuple[Line, str]]) -> list[list[TaggedWord]]:
-        """Each line comes with its text as written, which is of the same length."""
-        found = self._reader.read([line for line, _ in lines])
-        return [list(self._words(own[1], units)) for own, units in zip(lines, found, strict=True)]
+    def words_of(self, sentences: Sequence[Sentence]) -> list[list[TaggedWord]]:
+        found = zip(sentences, self._reader.read(sentences), strict=True)
+        return [list(self._words(own.written, units)) for own, units in found]
 
     def _words(self, written: str, units: Sequence[Unit]) -> Iterator[TaggedWord]:
         for unit in units:
@@ -174,19 +173,17 @@ class Tagger:
                 yield blank_word(written, unit, self.models.vectors.headword(unit.use))
 
 
-def with_lines(
-    batches: Iterable[list[Source]],
-) -> Iterator[tuple[list[Source], list[tuple[Line, str]]]]:
-    """Each batch with what `words_of` takes. Names are remembered until their document ends."""
+def with_names(batches: Iterable[list[Sentence]]) -> Iterator[list[Sentence]]:
+    """Each sentence with the names that it repeats, which are remembered until a document ends."""
     document, earlier = ("", ""), EarlierNames()
     for batch in batches:
-        lines = []
+        named = []
         for source in batch:
             if document != (document := source.work):
                 earlier = EarlierNames()
-            line = Line(source.text, source.tags, earlier.in_next(source.text))
-            lines.append((line, source.written))
-        yield batch, lines
+            names = earlier.in_next(source.text)
+            named.append(replace(source, names=names) if names else source)
+        yield named
 
 
 def _is_shown(unit: Unit, choice: Choice) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from glossator.errors import GlossatorError
-from glossator.tag.sources import Source
+from glossator.text.sentence import Sentence
 from glossator.text.target import check_text
 from glossator.text.words import Tag
 
@@ -21,7 +21,7 @@ def _fields(token: Token, number: int) -> list[str]:
     return [field or "" for field in (*fields, "", "")[:3]]
 
 
-def sources_in_tokens(sentences: Iterable[Sequence[Token]]) -> Iterator[Source]:
+def sources_in_tokens(sentences: Iterable[Sequence[Token]]) -> Iterator[Sentence]:
     for number, tokens in enumerate(sentences, 1):
         if not isinstance(tokens, tuple | list):
             raise GlossatorError("Give a list of sentences, each a list of tokens.")
@@ -31,4 +31,4 @@ def sources_in_tokens(sentences: Iterable[Sequence[Token]]) -> Iterator[Source]:
             tags += [Tag(start, start + len(word), lemma, pos)] * bool(pos or lemma)
             start += len(word) + 1
         check_text(text := " ".join(words), "sentence")
-        yield Source("", text, text, 0, number, tags=tuple(tags))
+        yield Sentence(text, text, line=number, tags=tuple(tags))

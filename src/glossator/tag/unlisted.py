@@ -12,12 +12,12 @@ from glossator.progress import Progress
 from glossator.reading.reader import Reader
 from glossator.reading.unit import Unit
 from glossator.reading.weights import RELATED_ABOVE
-from glossator.tag.sources import Source
 from glossator.tag.words import RunnerUp, TaggedWord, word_of
+from glossator.text.sentence import Sentence
 from glossator.text.target import Use
 from glossator.writing.written import Unlisted, written_choices
 
-Tagged = Iterable[tuple[Source, list[TaggedWord]]]
+Tagged = Iterable[tuple[Sentence, list[TaggedWord]]]
 _Spot = tuple[int, int]
 """A sentence's number, and where a word starts in it."""
 
@@ -76,5 +76,5 @@ def with_written(found: Tagged, reader: Reader, progress: Progress) -> Tagged:
         written = _written(reader, wanted, progress)
         waiting.seek(0)
         for number, line in enumerate(waiting):
-            source, words = msgspec.json.decode(line, type=tuple[Source, list[TaggedWord]])
+            source, words = msgspec.json.decode(line, type=tuple[Sentence, list[TaggedWord]])
             yield source, list(_with_glosses(number, words, written))

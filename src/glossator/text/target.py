@@ -22,7 +22,7 @@ _NOT = re.compile(r"(?<=n)['’]t\b", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MARKED = re.compile(r"(?<!\*)\*{1,2}([^*\s](?:[^*]*[^*\s])?)\*{1,2}")
 
-Sentence = str | tuple[str, str] | tuple[str, tuple[int, int]]
+SentenceLike = str | tuple[str, str] | tuple[str, tuple[int, int]]
 """A sentence with its target in asterisks; or with the word to find in it, or its span."""
 
 
@@ -149,7 +149,7 @@ def parse_use(sentence: str, word: str | None = None, language: str = "en") -> U
     return Use.at(sentence, *spans[0], word)
 
 
-def use_of(sentence: Sentence, language: str) -> Use:
+def use_of(sentence: SentenceLike, language: str) -> Use:
     match sentence:
         case str():
             return parse_use(sentence, None, language)
@@ -163,7 +163,7 @@ def use_of(sentence: Sentence, language: str) -> Use:
     raise GlossatorError("It must be text: marked, or beside its word or a span in it.")
 
 
-def uses_of(sentences: Iterable[Sentence], language: str) -> list[Use]:
+def uses_of(sentences: Iterable[SentenceLike], language: str) -> list[Use]:
     if isinstance(sentences, str):
         raise GlossatorError("Give a list of sentences, not one string.")
     uses: list[Use] = []

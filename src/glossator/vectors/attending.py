@@ -9,7 +9,7 @@ import numpy as np
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.files.opening import PathLike
 from glossator.files.pictures import new_picture
-from glossator.text.target import Sentence, Use, check_text, parse_use, uses_of
+from glossator.text.target import SentenceLike, Use, check_text, parse_use, uses_of
 from glossator.text.tokens import WORD
 from glossator.vectors.attention import methods
 from glossator.vectors.attention.contexts import Contexts
@@ -92,7 +92,7 @@ def attend(
 
 
 def contextual_vectors(
-    sentences: Iterable[Sentence], vectors: VectorsLike = None, *, method: str = "heads"
+    sentences: Iterable[SentenceLike], vectors: VectorsLike = None, *, method: str = "heads"
 ) -> np.ndarray:
     """A float32 row for the target of each sentence. Compare rows by cosine."""
     space = load_vectors(vectors)

@@ -18,7 +18,7 @@ from glossator.tag.running import Job
 from glossator.tag.sources import sources_in_text
 from glossator.tag.tagger import TaggedSentence
 from glossator.text.lemmas import lemma_of
-from glossator.text.target import Sentence, occurrences, use_of
+from glossator.text.target import SentenceLike, occurrences, use_of
 from glossator.web.probing import ProbeState
 from glossator.web.workbench import Workbench
 
@@ -37,7 +37,7 @@ class Target(Request):
     word: str | None = None
     span: tuple[int, int] | None = None
 
-    def marked(self) -> Sentence:
+    def marked(self) -> SentenceLike:
         if self.span and self.word:
             raise GlossatorError("Give word or span, not both.")
         if self.span:
@@ -131,7 +131,7 @@ def word_routes(bench: Workbench) -> APIRouter:
 
     @api.post("/define")
     def define(asked: Define) -> Definition:
-        uses: list[Sentence] = [target.marked() for target in (asked, *asked.more)]
+        uses: list[SentenceLike] = [target.marked() for target in (asked, *asked.more)]
         with bench.turn():
             return bench.definer.define(
                 uses if asked.more else uses[0], pos=asked.pos, top=asked.top

@@ -14,9 +14,10 @@ from glossator.dictionary.index import Dictionary
 from glossator.errors import GlossatorError
 from glossator.tag import exports as tag_exports
 from glossator.tag.levels import Levels, above
-from glossator.tag.sources import Source, opens_paragraph
+from glossator.tag.sources import opens_paragraph
 from glossator.tag.tagger import tagged
 from glossator.tag.words import TaggedWord
+from glossator.text.sentence import Sentence
 from glossator.vocabulary import exports as vocabulary_exports
 from glossator.vocabulary.collecting import collect, with_sense
 from glossator.vocabulary.known import Known
@@ -29,7 +30,7 @@ Number = Annotated[int, Query(ge=0)]
 
 
 @dataclass(frozen=True)
-class Sentence:
+class ShownSentence:
     text: str
     place: str
     opens_paragraph: bool
@@ -88,7 +89,7 @@ def _graded(bench: Workbench, text: Text, first: int, end: int) -> list[list[Gra
         ]
 
 
-def _whole(bench: Workbench, text: Text) -> Iterator[tuple[Source, list[TaggedWord]]]:
+def _whole(bench: Workbench, text: Text) -> Iterator[tuple[Sentence, list[TaggedWord]]]:
     sources = bench.texts.sources(text.id)
     for part in text.parts:
         found = _graded(bench, text, part.first, part.end)
@@ -119,10 +120,10 @@ def text_routes(bench: Workbench) -> APIRouter:
         texts.remove(id)
 
     @api.get("/texts/{id}/sentences")
-    def sentences(id: str, first: Number, end: Number) -> list[Sentence]:
+    def sentences(id: str, first: Number, end: Number) -> list[ShownSentence]:
         own = texts.sources(id)[first:end]
         return [
-            Sentence(source.written, source.document, opens_paragraph(source, before))
+            ShownSentence(source.written, source.document, opens_paragraph(source, before))
             for before, source in zip([None, *own], own, strict=False)
         ]
 

@@ -13,9 +13,10 @@ from glossator.errors import GlossatorError
 from glossator.files import store
 from glossator.files.scratch import scratch
 from glossator.progress import silent
-from glossator.tag.sources import Source, opens_paragraph, sources_in_files
-from glossator.tag.tagger import Tagger, with_lines
+from glossator.tag.sources import opens_paragraph, sources_in_files
+from glossator.tag.tagger import Tagger, with_names
 from glossator.tag.words import TaggedWord
+from glossator.text.sentence import Sentence
 from glossator.web.kept import now, read_json, write_json
 
 MOST_CHARACTERS = 10_000_000
@@ -43,7 +44,7 @@ class Text:
     choices: dict[str, str] = field(default_factory=dict)
 
 
-def _parts(sources: list[Source]) -> list[Part]:
+def _parts(sources: list[Sentence]) -> list[Part]:
     """Each ends with a chapter or a paragraph, unless that goes on for far too long."""
     starts, size = [0], 0
     for number, (before, source) in enumerate(zip([None, *sources], sources, strict=False)):
@@ -56,7 +57,7 @@ def _parts(sources: list[Source]) -> list[Part]:
     return [Part(sources[a].document, a, b) for a, b in zip(starts, ends, strict=True)]
 
 
-def _within_the_limit(sources: Iterable[Source], name: str) -> list[Source]:
+def _within_the_limit(sources: Iterable[Sentence], name: str) -> list[Sentence]:
     kept, size = [], 0
     for source in sources:
         if (size := size + len(source.text)) > MOST_CHARACTERS:
@@ -67,7 +68,7 @@ def _within_the_limit(sources: Iterable[Source], name: str) -> list[Source]:
     return kept
 
 
-def sources_of(data: bytes, name: str) -> list[Source]:
+def sources_of(data: bytes, name: str) -> list[Sentence]:
     """Of its name, only the suffixes reach the disk."""
     suffixes = re.search(r"(\.[A-Za-z0-9]{1,8}){0,2}$", name)
     with scratch() as folder:
@@ -85,8 +86,8 @@ def sources_of(data: bytes, name: str) -> list[Source]:
 class Tagging:
     """A text's words, each sentence tagged when it is first asked for."""
 
-    def __init__(self, sources: list[Source], tagger: Tagger) -> None:
-        ((_, self._lines),), self._tagger = with_lines([sources]), tagger
+    def __init__(self, sources: list[Sentence], tagger: Tagger) -> None:
+        (self._lines,), self._tagger = with_names([sources]), tagger
         self._words: dict[int, list[TaggedWord]] = {}
 
     def words(self, first: int, end: int) -> dict[int, list[TaggedWord]]:
@@ -114,10 +115,10 @@ class Texts:
             raise GlossatorError("That text is no longer here. Open it again.")
         return self.folder / id / f"{name}.json"
 
-    def _sources(self, id: str) -> list[Source]:
-        return read_json(self._path(id, "sentences"), list[Source])
+    def _sources(self, id: str) -> list[Sentence]:
+        return read_json(self._path(id, "sentences"), list[Sentence])
 
-    def add(self, sources: list[Source], name: str) -> Text:
+    def add(self, sources: list[Sentence], name: str) -> Text:
         """A text that is opened again keeps its choices."""
         id = store.digest_of([source.written for source in sources])[:16]
         if name == PASTED:

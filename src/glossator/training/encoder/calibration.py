@@ -14,8 +14,8 @@ from glossator.models import Models
 from glossator.reading import kinds, weights
 from glossator.reading.choosing import Choice
 from glossator.reading.reader import Reader
-from glossator.reading.sentence import Line
 from glossator.reading.unit import Unit
+from glossator.text.sentence import Sentence
 from glossator.training.calibration import Case, fit_weights
 from glossator.training.encoder.lessons import Lesson, Question
 
@@ -55,7 +55,7 @@ def asked_in(lessons: Sequence[Lesson], reader: Reader) -> list[Asked]:
     for lesson in lessons:
         pairs = [(line.text, question) for line in lesson.lines for question in line.questions]
         pairs = pairs[:: len(pairs) // _MOST_QUESTIONS + 1]
-        units = reader.read([Line(text, focus=question.span) for text, question in pairs])
+        units = reader.read([Sentence(text, focus=question.span) for text, question in pairs])
         questions = [question for _, question in pairs]
         if lesson.from_examples:
             questions = [
@@ -147,7 +147,7 @@ def _words(lesson: Lesson, models: Models) -> tuple[list[Case], list[Case]]:
     seen = [earlier.in_next(line.text) for line in lesson.lines]
     lines = [pair for pair in zip(lesson.lines, seen, strict=True) if pair[0].phrases or pair[1]]
     lines = [(line, own) for line, own in lines if line.kinds][:_MOST_QUESTIONS]
-    sentences, phrases, names = reader.hear([Line(line.text) for line, _ in lines]), [], []
+    sentences, phrases, names = reader.hear([Sentence(line.text) for line, _ in lines]), [], []
     for (line, own), sentence, found in zip(
         lines, sentences, reader.phrases(sentences), strict=True
     ):

@@ -1,7 +1,6 @@
 """One sentence on its way through the reader: its words, and the phrases that they could make."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -13,33 +12,21 @@ from glossator.reading import kinds
 from glossator.reading.weights import Weights
 from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
+from glossator.text.sentence import Sentence
 from glossator.text.target import Use
 from glossator.text.words import Tag, as_read, word_spans
 
 _HYPHENS = frozenset("-‐‑")
 
 
-@dataclass(frozen=True)
-class Line:
-    """A sentence to read, with what is already known of it.
-
-    `names` had a capital earlier in its document. With a `focus`, only that span is asked about.
-    """
-
-    text: str
-    tags: tuple[Tag, ...] = ()
-    names: tuple[str, ...] = ()
-    focus: Span | None = None
-
-    @classmethod
-    def of_use(cls, whole: Use, pos: str = "") -> "Line":
-        """Its own sentence. The text before that may show which words are names."""
-        use, earlier = whole.own_sentence(), kinds.EarlierNames()
-        earlier.in_next(whole.before[: len(whole.before) - len(use.before)])
-        # A word that is named as it is written there need not be its lemma.
-        lemma = use.lemma if use.lemma and key_of(use.lemma) != key_of(use.target) else ""
-        tags = (Tag(*use.span, lemma, pos),) * bool(lemma or pos)
-        return cls(use.sentence, tags, earlier.in_next(use.sentence), use.span)
+def sentence_of(whole: Use, pos: str = "") -> Sentence:
+    """The use's own sentence. The text before that may show which words are names."""
+    use, earlier = whole.own_sentence(), kinds.EarlierNames()
+    earlier.in_next(whole.before[: len(whole.before) - len(use.before)])
+    # A word that is named as it is written there need not be its lemma.
+    lemma = use.lemma if use.lemma and key_of(use.lemma) != key_of(use.target) else ""
+    tags = (Tag(*use.span, lemma, pos),) * bool(lemma or pos)
+    return Sentence(use.sentence, tags=tags, names=earlier.in_next(use.sentence), focus=use.span)
 
 
 def _bearing_on(focus: Span, phrases: Sequence[Phrase]) -> list[Phrase]:
@@ -51,10 +38,10 @@ def _bearing_on(focus: Span, phrases: Sequence[Phrase]) -> list[Phrase]:
             return near
 
 
-class Sentence:
+class Hearing:
     """`spans` are all that the encoder must read. `hear` takes what it says of them."""
 
-    def __init__(self, line: Line, dictionary: Dictionary | None, language: str) -> None:
+    def __init__(self, line: Sentence, dictionary: Dictionary | None, language: str) -> None:
         self.line, self.language = line, language
         self.text = as_read(line.text, language)
         self.words = word_spans(line.text, language)
