@@ -15,7 +15,6 @@ import glossator
 from glossator.documents.tagged import read_tagged
 from glossator.reading.because import hiding, words_around
 from glossator.reading.choosing import choose
-from glossator.reading.reader import Reader
 
 PAIRS, REASONS = 400, 120
 
@@ -46,7 +45,7 @@ for is_same, name in ((True, "one sense"), (False, "two senses")):
     for verdict in ("same", "related", "different"):
         report(f"compare says {verdict} for {name}", np.array(verdicts[is_same]) == verdict)
 
-reader, found = Reader(definer.models, definer.dictionary), []
+reader, found = definer.models.reader(definer.dictionary), []
 for instance in chance.sample(tagged, REASONS):
     (unit,) = reader.read_uses([instance.use])
     if (

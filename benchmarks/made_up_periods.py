@@ -13,10 +13,10 @@ import numpy as np
 from scipy.spatial.distance import jensenshannon
 from scipy.stats import spearmanr
 
+from glossator.arrays import unit
 from glossator.change.measure import change_between
 from glossator.documents.tagged import read_tagged
 from glossator.models import Models
-from glossator.vectors.space import unit
 
 WORDS, FEWEST_USES, MOST_USES, PAIRS = 60, 15, 30, 900
 MEASURES = {

@@ -16,13 +16,12 @@ from reporting import report
 
 import glossator
 from glossator.documents.tagged import read_tagged
-from glossator.reading.reader import Reader
 from glossator.training.encoder.calibration import other_meanings
 
 FALSE_ALARMS = 0.03
 
 definer = glossator.Definer(dictionary="wordnet")
-reader = Reader(definer.models, definer.dictionary)
+reader = definer.models.reader(definer.dictionary)
 tagged = read_tagged(Path(os.environ["GLOSSATOR_DATA"]) / "wsd/ALLamended.data.xml")
 units = reader.read_uses(replace(instance.use, lemma=None) for instance in tagged)
 marked = [
@@ -38,7 +37,7 @@ kept = {
 chances = {}
 for name, keep in kept.items():
     menus = [(u, list(compress(u.choice.candidates, keep(u.choice, own)))) for u, own in marked]
-    chances[name] = np.array([own.none for own in reader.choices([m for m in menus if m[1]])])
+    chances[name] = np.array([own.none for own in reader.weigh([m for m in menus if m[1]])])
 threshold = np.quantile(chances["Nothing hidden"], 1 - FALSE_ALARMS)
 for name, own in chances.items():
     report(f"{name}, said to fit none", own > 0.5)

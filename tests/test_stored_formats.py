@@ -11,7 +11,7 @@ import pytest
 import glossator
 from glossator import GlossatorError
 from glossator.camf.model import Model
-from glossator.camf.sources import Query
+from glossator.dictionary.query import Query
 from glossator.entry import editing
 from glossator.text.target import parse_use
 from glossator.web.edits import Edits

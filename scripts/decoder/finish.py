@@ -16,7 +16,6 @@ from glossator.camf.model import Model
 from glossator.files import store
 from glossator.models import Models
 from glossator.reading import weights
-from glossator.reading.reader import Reader
 from glossator.text.target import parse_use
 from glossator.training.calibration import Case, fit_weights
 from glossator.training.encoder.train import write_details
@@ -43,9 +42,9 @@ def questions(build, vectors):
 
 def calibrate(build):
     models = Models(writer="bundled")
-    reader, asked, cases = Reader(models, None), list(questions(build, models.vectors)), []
+    reader, asked, cases = models.reader(None), list(questions(build, models.vectors)), []
     units = reader.read_uses(use for use, _ in asked)
-    meanings = [Unlisted(models.vectors.headword(unit.use), [unit]) for unit in units]
+    meanings = [Unlisted(models.headword(unit.use), [unit]) for unit in units]
     for (_, gloss), choice in zip(asked, written_choices(reader, meanings), strict=True):
         if choice:
             gold = Wording(gloss, models.static)

@@ -17,7 +17,7 @@ from glossator.dictionary.types import ReadOptions
 from glossator.files import store
 from glossator.models import Models
 from glossator.reading import weights
-from glossator.reading.reader import Reader, fallback_evidence
+from glossator.reading.reader import fallback_evidence
 from glossator.text.target import parse_use
 from glossator.training.calibration import fit_weights
 from glossator.training.encoder.calibration import asked_in, calibrated, other_meanings, whether
@@ -33,8 +33,8 @@ def evidence_of(reader, menus):
     """For each unit and its menu of WordNet's senses, if Wiktionary has the word too."""
     rest = [(unit, own, [c for c in unit.listed if c.sense.fallback]) for unit, own in menus]
     rest = [(unit, own, others) for unit, own, others in rest if own and others]
-    firsts = reader.choices([(unit, own) for unit, own, _ in rest])
-    others = reader.choices([(unit, others) for unit, _, others in rest])
+    firsts = reader.weigh([(unit, own) for unit, own, _ in rest])
+    others = reader.weigh([(unit, others) for unit, _, others in rest])
     return list(map(fallback_evidence, firsts, others))
 
 
@@ -47,8 +47,7 @@ def fallback_weights(reader, dev):
     asked = asked[:: len(asked) // ORDINARY_USES + 1]
     whole = [(own.unit, own.question.candidates) for own in asked]
     marked = [
-        (choice, own.question.right)
-        for choice, own in zip(reader.choices(whole), asked, strict=True)
+        (choice, own.question.right) for choice, own in zip(reader.weigh(whole), asked, strict=True)
     ]
     hidden = [
         (unit, list(compress(menu, other_meanings(*pair))))
@@ -91,5 +90,5 @@ def main(build):
     models = Models(encoder=folder)
     details = models.encoder.details
     details.weights |= calibrated(models, dev)
-    details.weights |= fallback_weights(Reader(models, both), dev)
+    details.weights |= fallback_weights(models.reader(both), dev)
     write_details(folder, details)

@@ -14,7 +14,6 @@ from glossator.encoders import multilingual, transformer, weights
 from glossator.files import hub, store
 from glossator.models import Models
 from glossator.progress import silent
-from glossator.reading.reader import Reader
 from glossator.reading.weights import USUAL_FIT, Weights, logit
 from glossator.training.encoder.train import write_details
 
@@ -29,12 +28,12 @@ def choices(folder, data):
     lines = Path(__file__).with_name("multilingual_glosses.tsv").read_text("utf-8").splitlines()
     for column, (language, name) in enumerate(CORPORA.items(), 1):
         corpus = Concordance([data / "corpora" / name], language, "utf-8", silent)
-        reader = Reader(Models(encoder=folder, language=language), None)
+        reader = Models(encoder=folder, language=language).reader(None)
         for cells in (line.split("\t") for line in lines[1:]):
             word, gloss = cells[column].split(": ")
             uses = [c.use for c in corpus.sample(word, USES)[1] if c.use.target.islower()]
             menu = [Candidate(Sense(word, cells[0], gloss, word))]
-            found = reader.choices([(unit, menu) for unit in reader.read_uses(uses)])
+            found = reader.weigh([(unit, menu) for unit in reader.read_uses(uses)])
             yield from (choice for choice in found if not choice.asked.unlisted)
 
 

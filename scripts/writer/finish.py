@@ -14,7 +14,6 @@ from writer.untuned import untuned
 from glossator.files import store
 from glossator.models import Models
 from glossator.reading import weights
-from glossator.reading.reader import Reader
 from glossator.text.target import parse_use
 from glossator.training.calibration import fit_weights
 from glossator.writing import installed as download
@@ -26,11 +25,11 @@ FEWEST_SURE = 30  # a shorter run of right answers may be luck
 
 
 def cases_of(folder, data):
-    reader, known, unlabelled = Reader(Models(writer=folder), None), labels(), []
+    reader, known, unlabelled = Models(writer=folder).reader(None), labels(), []
     sets = question_sets(data, "dev")
     asked = [own for name, most in QUESTIONS_A_SET.items() for own in sets[name][:most]]
     units = (reader.read_uses(map(parse_use, own["examples"])) for own in asked)
-    meanings = [Unlisted(reader.models.vectors.headword(own[0].use), own) for own in units]
+    meanings = [Unlisted(reader.models.headword(own[0].use), own) for own in units]
     for own, choice in zip(asked, written_choices(reader, meanings), strict=True):
         if choice:
             word, texts = own["word"], [candidate.sense.gloss for candidate in choice.candidates]

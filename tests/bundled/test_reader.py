@@ -6,7 +6,6 @@ from spacy.tokens import Doc
 
 import glossator
 from glossator.encoders.encoder import KINDS
-from glossator.reading.reader import Reader
 from glossator.text.sentence import Sentence
 
 NAMES = [
@@ -173,7 +172,7 @@ def test_a_name_stays_one_in_its_document_only(tagger):
     opening, later = "The prize went to Anna Rivers. ", "Rivers flood the fields every spring."
     assert "Rivers" not in lemmas(tagger.tag(opening + "Rivers was not there."))
     seen, apart = (Sentence(later, names=names) for names in (("Rivers",), ()))
-    (first, *_), (second, *_) = Reader(tagger.models, None).read([seen, apart])
+    (first, *_), (second, *_) = tagger.models.reader(None).read([seen, apart])
     assert first.kinds[KINDS.index("name")] > second.kinds[KINDS.index("name")]
     assert [*tagger.tag([opening, later])][-1].words == next(tagger.tag(later)).words
 

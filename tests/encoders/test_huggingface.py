@@ -6,8 +6,9 @@ import torch
 import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from glossator.camf.sources import EncoderSource, Query
+from glossator.camf.sources import EncoderSource
 from glossator.device import best_device
+from glossator.dictionary.query import Query
 from glossator.encoders.huggingface import load_encoder
 from glossator.text.target import Use
 

@@ -10,7 +10,8 @@ from msgspec import structs
 
 import glossator
 from glossator.camf.model import Model
-from glossator.camf.sources import Query, gather
+from glossator.camf.sources import gather
+from glossator.dictionary.query import Query
 from glossator.encoders.static import StaticEncoder
 from glossator.text.target import parse_use
 from glossator.training.camf.generation import decode

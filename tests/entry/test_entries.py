@@ -12,12 +12,12 @@ from lxml import etree
 
 import glossator
 from glossator import GlossatorError, GlossatorWarning
+from glossator.arrays import unit
 from glossator.corpus.concordance import Concordance
 from glossator.dictionary.formats.word_list import read_words
 from glossator.dictionary.types import DRAFT
 from glossator.entry import grouping
 from glossator.progress import silent
-from glossator.vectors.space import unit
 
 TEI = "{http://www.tei-c.org/ns/1.0}"
 

@@ -10,7 +10,7 @@ from conftest import write_lines
 import glossator
 from glossator import GlossatorError
 from glossator.camf.model import Model
-from glossator.camf.sources import Query
+from glossator.dictionary.query import Query
 from glossator.evaluation import controls
 from glossator.evaluation.metrics import faults, overlap
 from glossator.evaluation.metrics.intervals import mean_interval, paired_p_value

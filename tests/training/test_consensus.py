@@ -4,7 +4,7 @@ import pytest
 from conftest import refused
 
 import glossator
-from glossator.camf.sources import Query
+from glossator.dictionary.query import Query
 from glossator.encoders.static import StaticEncoder
 from glossator.training.camf import consensus
 from glossator.training.camf.consensus import choose

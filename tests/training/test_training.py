@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 import glossator
 from glossator import GlossatorError, GlossatorWarning
 from glossator.camf.model import Model
-from glossator.camf.sources import Query
+from glossator.dictionary.query import Query
 from glossator.files import store
 from glossator.text.target import parse_use
 from glossator.training import checkpoint, runs, trainer

@@ -4,11 +4,12 @@ from conftest import toy_sentences
 
 import glossator
 from glossator import GlossatorError
+from glossator.arrays import unit
 from glossator.text.target import parse_use
 from glossator.vectors.attention.contexts import Contexts
 from glossator.vectors.attention.heads import Head
 from glossator.vectors.attention.methods import contextual_vectors, method_named
-from glossator.vectors.space import Table, Vectors, unit
+from glossator.vectors.space import Table, Vectors
 
 WORDS = ["t", "a", "b", "c"]
 WORD = np.array([[1, 0, 0, 0], [0, 2, 0, 0], [0, 0, 3, 0], [4, 0, 0, 4]], np.float32)

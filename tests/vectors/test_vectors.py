@@ -7,10 +7,10 @@ from scipy import sparse
 
 import glossator
 from glossator import GlossatorError
+from glossator.arrays import unit
 from glossator.files import store
 from glossator.vectors import svd
 from glossator.vectors.counting import count, expected_cells
-from glossator.vectors.space import unit
 from glossator.vectors.stream import BREAK
 from glossator.vectors.weighting import weigh
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from glossator.arrays import unit
 from glossator.camf.model import Model
 from glossator.camf.sources import Slots
 from glossator.encoders.static import softmax
-from glossator.vectors.space import unit
 
 
 @dataclass

@@ -12,11 +12,12 @@ from safetensors.numpy import load_file, save_file
 from tokenizers import Tokenizer
 
 from glossator.camf.settings import TrainSettings
-from glossator.camf.sources import Source, UseSource, placed
+from glossator.camf.sources import ContextSource, PosSource, Source, UseSource, placed
 from glossator.encoders.static import StaticEncoder
 from glossator.errors import GlossatorError
 from glossator.files import store, writing
 from glossator.text.labels import language_of
+from glossator.vectors.attention.methods import Method
 from glossator.vectors.exchange import MODEL_VECTORS
 from glossator.vectors.space import Vectors
 
@@ -54,6 +55,14 @@ class Model:
             return self.load_ranker()
         others = [self.spaces[name] for name in sorted(self.spaces)] or [Vectors.of_no_words()]
         return StaticEncoder.untrained(self.spaces.get(MODEL_VECTORS, others[0]))
+
+    @property
+    def attention(self) -> Method | None:
+        return next((own.method for own in self.sources if isinstance(own, ContextSource)), None)
+
+    @property
+    def parts_of_speech(self) -> list[str]:
+        return [pos for own in self.sources if isinstance(own, PosSource) for pos in own.labels]
 
     def save(self, folder: Path, curves: object, overwrite: bool) -> None:
         digests = {name: space.digest for name, space in self.spaces.items()}

@@ -5,44 +5,25 @@ A source is plain data, so a model's manifest pins it whole. A zero vector means
 
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from glossator.dictionary.types import Entry
+from glossator.arrays import unit
+from glossator.dictionary.query import Query
 from glossator.errors import GlossatorError
 from glossator.text.labels import part_of_speech
-from glossator.text.target import Use, use_in_example
+from glossator.text.target import Use
 from glossator.text.tokens import normalise
 from glossator.vectors.attention.contexts import Contexts
 from glossator.vectors.attention.methods import Method
-from glossator.vectors.space import UNKNOWN, Vectors, unit
+from glossator.vectors.space import UNKNOWN, Vectors
 
 Spaces = Mapping[str, Vectors]
 """A model's sets of vectors, by the name of the subfolder that holds each."""
 Slots = dict[str, np.ndarray]
-
-
-@dataclass(frozen=True, slots=True)
-class Query:
-    """All that is known of the word to define."""
-
-    word: str = ""
-    pos: str = ""
-    use: Use | None = None
-    given: Mapping[str, np.ndarray] = field(default_factory=dict)
-
-    @property
-    def forms(self) -> set[str]:
-        return {self.word, self.use.target if self.use else ""}
-
-    @classmethod
-    def of(cls, entry: Entry, language: str) -> "Query":
-        use = use_in_example(entry.example, entry.word, language) if entry.example else None
-        return cls(entry.word, entry.pos, use, entry.vectors)
 
 
 class _Source(Struct, frozen=True, tag_field="kind"):

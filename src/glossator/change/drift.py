@@ -7,8 +7,6 @@ import numpy as np
 
 from glossator.models import Models
 from glossator.progress import Progress
-from glossator.reading.kinds import NAME
-from glossator.reading.reader import Reader
 from glossator.text.keys import KEY_WORD
 from glossator.text.lemmas import lemma_of
 from glossator.text.sentence import Sentence
@@ -20,7 +18,7 @@ def drifting_words(
     corpora: Sequence[Sequence[str]], models: Models, fewest: int, progress: Progress
 ) -> list[str]:
     """By the distance between a word's two mean vectors, less the shift that all words share."""
-    language, reader = models.language, Reader(models, None)
+    language, reader = models.language, models.reader(None)
     counts = [
         Counter(lemma_of(word, language) for text in own for word in KEY_WORD.findall(text))
         for own in corpora
@@ -35,7 +33,7 @@ def drifting_words(
             lines = [Sentence(text) for text in sentences[start : start + _SENTENCES_AT_ONCE]]
             for unit in (unit for own in reader.read(lines) for unit in own):
                 row = rows.get(lemma_of(unit.use.target, language))
-                if row is not None and unit.kind != NAME:
+                if row is not None and not unit.is_name:
                     meaning = models.encoder.meanings(unit.vector)
                     sums = sums or [np.zeros((len(common), len(meaning))) for _ in corpora]
                     sums[side][row] += meaning

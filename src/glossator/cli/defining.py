@@ -12,7 +12,7 @@ from glossator.cli.output import highlighted, note, print_json, progress_bars, s
 if TYPE_CHECKING:
     from glossator.define.answering import Definition
     from glossator.define.definer import Definer
-    from glossator.reading.choosing import Gloss
+    from glossator.reading.glosses import Gloss
 
 _LONGEST_LABELS = 60
 _KINDS = {"name": "a name", "grammar": "a grammar word"}
@@ -45,6 +45,7 @@ def define(
     ] = False,
     dictionary: options.Dictionary = None,
     language: options.Language = None,
+    native: options.Native = None,
     writer: options.Writer = None,
     encoder: options.Encoder = None,
     model: options.Models = None,
@@ -71,6 +72,7 @@ def define(
         "vectors": vectors,
         "encoder": encoder,
         "language": language,
+        "native": native,
         "writer": writer,
     }
     models["attention"] = attention or json or bool(input)
@@ -132,7 +134,8 @@ def compare(
     show(verdicts[found.verdict] + ", but unsure" * (found.unsure and found.verdict != "unknown"))
     for one in (found.first, found.second):
         show(highlighted(one.sentence, one.start, one.word))
-        show(f"  {gloss_line(one.glosses[0]) if one.glosses else 'No sense was found.'}")
+        lines = gloss_lines(one.glosses[0]) if one.glosses else ["No sense was found."]
+        show(*(f"  {line}" for line in lines))
 
 
 def download(
@@ -183,16 +186,15 @@ def _definer(
             **models,
         )
     if not definer.dictionary and definer.models.decoders:
-        mend = "run `glossator download`, or " * definer.models.bundled
-        note(f"No dictionary: glosses are machine-written. For better, {mend}give --dictionary.")
+        note("No dictionary: glosses are machine-written. For better, give --dictionary.")
     return definer
 
 
 def _offer_the_writer(found: "Definition", definer: "Definer") -> None:
     is_listed = found.glosses and found.glosses[0].id and not found.unfit
     is_wanted = not (is_listed or found.spelling or found.kind in _KINDS)
-    if is_wanted and definer.models.bundled and not definer.models.language_model:
-        note("To have a definition written, run `glossator download writer`.")
+    if is_wanted and (command := definer.models.writer_to_get):
+        note(f"To have a definition written, run `{command}`.")
 
 
 def _verdict(found: "Definition") -> str:
@@ -220,7 +222,7 @@ def _show_definition(found: "Definition", attention: bool) -> None:
         found.similar
     )
     similar += [f"  {own.word}: {own.gloss}" for own in found.similar[:3] if own.gloss]
-    glosses = [gloss_line(gloss) for gloss in found.glosses]
+    glosses = [line for gloss in found.glosses for line in gloss_lines(gloss)]
     is_camfs = bool(found.glosses) and not found.glosses[0].source
     lines += similar + glosses if found.unsure and is_camfs else glosses + similar
     show(*(f"  {line}" for line in lines))
@@ -229,14 +231,16 @@ def _show_definition(found: "Definition", attention: bool) -> None:
         show(f"  Tiny Attention's weights: {weights}")
 
 
-def gloss_line(gloss: "Gloss") -> str:
+def gloss_lines(gloss: "Gloss") -> list[str]:
+    """The hint leads, and the dictionary's own wording goes beneath it."""
     name = " ".join(filter(None, [gloss.lemma, f"({gloss.pos})" * bool(gloss.pos)]))
     because = f"; because of {', '.join(gloss.because)}" if gloss.because else ""
     origin = " ".join(filter(None, [gloss.source, gloss.id])) or gloss.origin
     origin = f"written by {origin}" if gloss.source and not gloss.id else origin
     name += f" [{gloss.label}]" * bool(gloss.label)
     fields = dict(gloss.fields)
-    name += f" = {fields.pop('english')}" if "english" in fields else ""
+    fields.pop("english", None)
+    name += f" = {', '.join(gloss.translation)}" * bool(gloss.translation)
     labels = ", ".join(
         label
         for heading in ("usage", "context", "grammar")
@@ -244,6 +248,9 @@ def gloss_line(gloss: "Gloss") -> str:
         for label in fields.pop(heading).split(", ")
         if label != gloss.label
     )
-    text = f"({labels}) {gloss.text}" if labels else gloss.text
+    lead = f"{gloss.score:.2f}  {name}: " + f"({labels}) " * bool(labels)
     rest = "".join(f"; {heading}: {value}" for heading, value in fields.items())
-    return f"{gloss.score:.2f}  {name}: {text}  [{origin}{rest}{because}]"
+    wording = f"{gloss.text}  [{origin}{rest}{because}]"
+    if gloss.hint in ("", gloss.text):
+        return [lead + wording]
+    return [lead + gloss.hint, f"      {wording}"]

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import glossator
 from glossator.cli import options
-from glossator.cli.defining import gloss_line
+from glossator.cli.defining import gloss_lines
 from glossator.cli.output import highlighted, note, print_json, progress_bars, show
 
 if TYPE_CHECKING:
@@ -92,12 +92,14 @@ def _show_entry(draft: "DraftEntry") -> None:
     for sense in draft.senses:
         marks = [NEW_SENSE] * (sense.in_dictionary is False) + [DRAFT] * sense.draft + [sense.label]
         parts = [f"{sense.number}. {sense.share:.0%}", f"({sense.pos})" * bool(sense.pos)]
+        parts += [f"{sense.hint} —"] * (sense.hint not in ("", sense.definition))
         parts += [sense.definition, *(f"[{mark}]" for mark in marks if mark)]
         lines += ["", "  ".join(filter(None, parts))]
         lines += [f"   used like: {', '.join(sense.similar)}"] * bool(sense.similar)
         sides = {"left": sense.left, "right": sense.right}
         lines += [f"   {side}: {words_of(found)}" for side, found in sides.items() if found]
-        lines += [*map(_quoted, sense.examples), *(f"   {gloss_line(g)}" for g in sense.glosses)]
+        lines += map(_quoted, sense.examples)
+        lines += [f"   {line}" for gloss in sense.glosses for line in gloss_lines(gloss)]
     lines += [""] * bool(draft.apart or draft.unseen)
     lines += [f"{name}, set apart: {text}" for name, text in apart_of(draft).items()]
     if draft.unseen:
@@ -145,8 +147,8 @@ def gaps(
         found = glossator.find_gaps(drafter, kind=kind, progress=progress, **sizes)
     if out:
         glossator.export_gaps(found, out, overwrite=overwrite)
-    if found.words and drafter.models.bundled and not drafter.models.language_model:
-        note("To have definitions drafted, run `glossator download writer`.")
+    if found.words and (command := drafter.models.writer_to_get):
+        note(f"To have definitions drafted, run `{command}`.")
     if json:
         print_json(found)
         return
@@ -154,7 +156,7 @@ def gaps(
         like = f", used like {', '.join(gap.similar)}" * bool(gap.similar)
         show(
             f"{gap.word}: {gap.kind}, {gap.count:,} sentences{like}",
-            *([f"   {gloss_line(gap.gloss)}"] if gap.gloss else []),
+            *(f"   {line}" for line in (gloss_lines(gap.gloss) if gap.gloss else [])),
             *map(_quoted, gap.examples[:2]),
         )
     show(*["No gaps were found."] * (not found.words))

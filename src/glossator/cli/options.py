@@ -37,6 +37,14 @@ Language = Annotated[
     str | None,
     Option(help="A code such as en or es.", show_default="en, or that of the model or vectors"),
 ]
+Native = Annotated[
+    str | None,
+    Option(
+        metavar="CODE",
+        help="Your own language, for translations: en, es, fr, it, pt, de or ru.",
+        show_default="none; en for a text in another language",
+    ),
+]
 Writer = Annotated[
     str | None,
     Option(
@@ -54,8 +62,8 @@ Dictionary = Annotated[
     list[str] | None,
     Option(
         metavar="PATH",
-        help="A file, a download such as wordnet or wiktionary, a wn lexicon such as oewn:2024, "
-        'or "". May be repeated.',
+        help="A file, plain, a download such as wordnet or wiktionary, a wn lexicon such as "
+        'oewn:2024, or "". May be repeated.',
         show_default="GLOSSATOR_DICTIONARY, or those installed for the language",
     ),
 ]

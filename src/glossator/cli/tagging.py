@@ -51,6 +51,7 @@ def tag(
     dictionary: options.Dictionary = None,
     encoder: options.Encoder = None,
     language: options.Language = None,
+    native: options.Native = None,
     model: options.Models = None,
     vectors: options.VectorsAlone = None,
     columns: options.Columns = None,
@@ -72,6 +73,7 @@ def tag(
     given: dict[str, Any] = {"dictionary": dictionary, "columns": options.columns_of(columns)}
     given |= {"encoder": encoder, "model": model, "vectors": vectors, "language": language}
     given |= {"encoding": dictionary_encoding or encoding, "write": write, "writer": writer}
+    given["native"] = native
     with progress_bars() as progress, with_standard_input(corpus) as (corpus, names):
         tagger = glossator.Tagger(progress=progress, **given)
         # Bars would mix with results on the same terminal.

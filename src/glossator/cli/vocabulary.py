@@ -36,6 +36,7 @@ def vocabulary(
     ] = None,
     dictionary: options.Dictionary = None,
     language: options.Language = None,
+    native: options.Native = None,
     encoder: options.Encoder = None,
     model: options.Models = None,
     vectors: options.VectorsAlone = None,

@@ -30,6 +30,7 @@ def find(
     ] = False,
     dictionary: options.Dictionary = None,
     language: options.Language = None,
+    native: options.Native = None,
     encoder: options.Encoder = None,
     model: Annotated[Path | None, Option(help="A model folder.", show_default="bundled")] = None,
     vectors: options.VectorsAlone = None,
@@ -64,7 +65,9 @@ def find(
 
 
 def _found_row(word: "FoundWord") -> list[str]:
-    gloss = f"[{word.label}] " * bool(word.label) + (word.gloss or "")
+    texts = dict.fromkeys(filter(None, [word.hint, word.gloss]))
+    gloss = f"[{word.label}] " * bool(word.label) + " — ".join(texts)
+    gloss = f"= {', '.join(word.translation)}: " * bool(word.translation) + gloss
     return [f"{word.score:.2f}", ", ".join([word.word, *word.synonyms[:3]]), gloss, word.id or ""]
 
 

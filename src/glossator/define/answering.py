@@ -5,24 +5,27 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec import structs
+
 from glossator.dictionary.lookup import candidates_for
 from glossator.documents.questions import Question
 from glossator.encoders.pieces import WINDOW
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.find.search import Search
 from glossator.find.similar import Hinter, Hints, Similar
+from glossator.models import Models
 from glossator.reading.because import Reasons
-from glossator.reading.choosing import Gloss, worth_showing
+from glossator.reading.glosses import Gloss, glosses_of, worth_showing
 from glossator.reading.hearing import sentence_of
-from glossator.reading.kinds import GRAMMAR, NAME
+from glossator.reading.kinds import GRAMMAR
 from glossator.reading.reader import Reader
-from glossator.reading.unit import Unit, pooled
+from glossator.reading.reading import Reading, pooled
+from glossator.text.attended import AttendedWord
 from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
 from glossator.text.lemmas import english_readings, guessed_lemmas
 from glossator.text.target import Use
-from glossator.vectors.attending import AttendedWord, attended_words
-from glossator.writing.written import Unlisted, written_choices
+from glossator.writing.written import Unlisted
 
 POOLED = 50
 """The most uses that are pooled, spread evenly over those given."""
@@ -57,29 +60,28 @@ class Definition:
     unit: tuple[int, int]
 
 
-class _Asked(NamedTuple):
-    """`whole` is the first use as it was given. `unit` pools the readings of all the uses."""
+class Read(NamedTuple):
+    """`whole` is the first use as it was given. `reading` pools the readings of all the uses."""
 
     whole: Use
     pos: str
-    unit: Unit
-    units: list[Unit]
+    reading: Reading
+    readings: list[Reading]
 
 
 class Answerer:
-    def __init__(self, reader: Reader, attends: bool) -> None:
-        self.reader, self.models, self.dictionary = reader, reader.models, reader.dictionary
-        self._reasons = Reasons(self.models.encoder, self.models.language)
-        self._hinter = Hinter(Search(self.models, self.dictionary))
+    def __init__(self, models: Models, reader: Reader, attends: bool) -> None:
+        self.reader, self.models, self.dictionary = reader, models, reader.dictionary
+        self._reasons = Reasons(reader.encoder, reader.language)
+        self._hinter = Hinter(Search(models, self.dictionary))
         self.attends = attends
 
     def _is_listed(self, use: Use) -> bool:
         return bool(self.dictionary and candidates_for(use, self.dictionary, self.models.language))
 
-    def _unlisted(self, asked: _Asked) -> Unlisted:
-        use = replace(asked.unit.use, lemma=asked.whole.lemma)
-        word = asked.unit.sense.word if asked.unit.sense else self.models.vectors.headword(use)
-        return Unlisted(word, asked.units, asked.pos)
+    def _unlisted(self, read: Read) -> Unlisted:
+        use, sense = replace(read.reading.use, lemma=read.whole.lemma), read.reading.sense
+        return Unlisted(sense.word if sense else self.models.headword(use), read.readings, read.pos)
 
     def pooled(self, given: list[Use], pos: str, top: int | None) -> Definition:
         if not given:
@@ -90,9 +92,9 @@ class Answerer:
         if len({key_of(use.target) for use in uses}) > 1:
             word = self._common_lemma(uses)
             uses = [use if self._is_listed(use) else replace(use, lemma=word) for use in uses]
-        units = self.reader.read_uses(uses, pos)
-        (unit,) = self.reader.weighed([pooled(units)]) if len(units) > 1 else units
-        return next(self._answers([_Asked(uses[0], pos, unit, units)], top, True, strict=True))
+        readings = self.reader.read_uses(uses, pos)
+        (reading,) = self.reader.weighed([pooled(readings)]) if len(readings) > 1 else readings
+        return self.answers([Read(uses[0], pos, reading, readings)], top, True, strict=True)[0]
 
     def _common_lemma(self, uses: Sequence[Use]) -> str:
         language = self.models.language
@@ -105,77 +107,78 @@ class Answerer:
             raise GlossatorError(f"Pooled sentences must be about one word, not {words}.")
         return max(sorted(common), key=len)
 
+    def read(self, questions: Sequence[Question]) -> list[Read]:
+        found = self.reader.read([sentence_of(*question) for question in questions])
+        return [Read(*pair, own[0], own) for pair, own in zip(questions, found, strict=True)]
+
     def each(
         self, questions: Iterable[Question], top: int | None, because: bool
     ) -> Iterator[Definition]:
         waiting = iter(questions)
         while batch := list(islice(waiting, _USES_AT_ONCE)):
-            found = self.reader.read([sentence_of(*question) for question in batch])
-            asked = [_Asked(*pair, own[0], own) for pair, own in zip(batch, found, strict=True)]
-            yield from self._answers(asked, top, because)
+            yield from self.answers(self.read(batch), top, because)
 
-    def _is_lacking(self, asked: _Asked) -> bool:
+    def _is_lacking(self, read: Read) -> bool:
         """A word is not lacking if another part of speech is listed, or if it is known grammar."""
-        unit, grammar = asked.unit, function_words(self.models.language)
-        is_grammar = unit.kind == GRAMMAR and key_of(unit.use.target) in grammar
-        return not (unit.listed or is_grammar or (asked.pos and self._is_listed(asked.whole)))
+        reading, grammar = read.reading, function_words(self.models.language)
+        is_grammar = reading.kind == GRAMMAR and key_of(reading.use.target) in grammar
+        return not (reading.listed or is_grammar or (read.pos and self._is_listed(read.whole)))
 
-    def _needs_writing(self, asked: _Asked) -> bool:
+    def _needs_writing(self, read: Read) -> bool:
         """CAMF would only repeat a listed sense, so a new meaning takes a language model."""
-        unit = asked.unit
-        is_new = bool(unit.choice and unit.unfit and self.models.language_model)
-        # Our writers would make up who a name is. A user's own model may have learned it.
-        is_word = unit.kind not in (NAME, GRAMMAR) or not (self.models.bundled or unit.choice)
-        return is_word and (is_new or self._is_lacking(asked))
+        reading, models = read.reading, self.models
+        if reading.menu:
+            return reading.is_new and bool(models.language_model)
+        return (reading.is_ordinary or models.knows_names) and self._is_lacking(read)
 
-    def _answers(
-        self, batch: list[_Asked], top: int | None, because: bool, strict: bool = False
-    ) -> Iterator[Definition]:
-        wanted = [asked for asked in batch if self._needs_writing(asked)]
-        fresh = written_choices(self.reader, [*map(self._unlisted, wanted)], strict)
-        written = dict(zip(map(id, wanted), fresh, strict=True))
-        choices = [written.get(id(asked)) or asked.unit.choice for asked in batch]
+    def answers(
+        self, batch: list[Read], top: int | None, because: bool, strict: bool = False
+    ) -> list[Definition]:
+        shown = [read.reading for read in batch]
+        wanted = {at: self._unlisted(r) for at, r in enumerate(batch) if self._needs_writing(r)}
+        if wanted and (writing := self.models.writing):
+            written = writing.readings(self.reader, list(wanted.values()), strict)
+            for at, reading in zip(wanted, written, strict=True):
+                shown[at] = reading or shown[at]
         # The reasons of a pooled answer are those of its first use.
-        firsts = zip(batch, choices, strict=True) if because else ()
+        firsts = zip(batch, shown, strict=True) if because else ()
         reasons = self._reasons.of(
-            [c.asked._replace(vector=a.units[0].vector) for a, c in firsts if c]
+            [structs.replace(own, vector=read.readings[0].vector) for read, own in firsts]
         )
         found = []
-        for asked, choice in zip(batch, choices, strict=True):
-            glosses = choice.glosses(next(reasons) if because else ()) if choice else []
-            glosses, listed = worth_showing(glosses, top), asked.unit.choice
-            if listed and choice is not listed:  # the nearest listed sense goes beneath
-                glosses = [*glosses[:1], *listed.glosses()][: top or 2]
-            found.append(self._definition(asked, glosses, not choice or choice.unsure, top))
-        yield from self._with_attention(batch, found) if self.attends else found
+        for read, own in zip(batch, shown, strict=True):
+            glosses = worth_showing(
+                glosses_of(own, next(reasons) if because and own.menu else ()), top
+            )
+            if read.reading.menu and own is not read.reading:  # the nearest listed sense is beneath
+                glosses = [*glosses[:1], *glosses_of(read.reading)][: top or 2]
+            found.append(self._definition(read, glosses, own.unsure, top))
+        return self._with_attention(batch, found) if self.attends else found
 
-    def _with_attention(self, batch: list[_Asked], found: list[Definition]) -> Iterator[Definition]:
+    def _with_attention(self, batch: list[Read], found: list[Definition]) -> list[Definition]:
+        from glossator.define.attention import attention_to
+
         named = [
-            replace(asked.whole.own_sentence(), lemma=own.lemma)
-            for asked, own in zip(batch, found, strict=True)
+            replace(read.whole, lemma=own.lemma) for read, own in zip(batch, found, strict=True)
         ]
-        attention = attended_words(named, self.models.vectors, self.models.attention)
-        for own, use, words in zip(found, named, attention, strict=True):
-            shift = own.start - len(use.before)
-            placed = [replace(w, start=w.start + shift, end=w.end + shift) for w in words]
-            yield replace(own, attention=placed)
+        pairs = zip(found, attention_to(named, self.models), strict=True)
+        return [replace(own, attention=words) for own, words in pairs]
 
     def _definition(
-        self, asked: _Asked, glosses: list[Gloss], unsure: bool, top: int | None
+        self, read: Read, glosses: list[Gloss], unsure: bool, top: int | None
     ) -> Definition:
-        models, (whole, pos, unit, units) = self.models, asked
+        models, (whole, pos, reading, readings) = self.models, read
         own, hints = whole.own_sentence(), Hints([], [], None)
-        lemma = glosses[0].lemma if glosses else models.vectors.headword(own)
-        if self._is_lacking(asked):
-            uses = [replace(unit.use, lemma=lemma), *(other.use for other in units[1:])]
+        lemma = glosses[0].lemma if glosses else models.headword(own)
+        if self._is_lacking(read):
+            uses = [replace(reading.use, lemma=lemma), *(other.use for other in readings[1:])]
             hints = self._hinter.hints(uses, pos)
             if hints.spelling and not models.language_model:
                 glosses = []  # CAMF's gloss of a slip is nonsense
         if len(own.sentence) > WINDOW and models.encoder.is_cut(own.sentence):
             warn(f"'{own.target[:40]}' is read with only the nearest {WINDOW} word pieces.")
-        unfit = bool(unit.choice) and unit.unfit
-        if unfit and unit.kind in (NAME, GRAMMAR) and not top:
-            glosses = []  # `Cook` is no one who cooks
+        if reading.menu and not (reading.has_sense or top):
+            glosses = []
         shift = len(whole.before) - len(own.before)
         return Definition(
             word=whole.target,
@@ -186,10 +189,10 @@ class Answerer:
             unsure=unsure or not glosses,
             attention=[],
             glosses=glosses,
-            unfit=unfit,
-            uses=len(units),
-            kind=unit.kind,
-            none=round(unit.none, 4),
-            unit=(unit.span[0] + shift, unit.span[1] + shift),
+            unfit=bool(reading.menu) and reading.unfit,
+            uses=len(readings),
+            kind=reading.kind,
+            none=round(reading.none, 4),
+            unit=(reading.span[0] + shift, reading.span[1] + shift),
             **vars(hints),
         )

@@ -2,23 +2,24 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from glossator.corpus.concordance import Concordance, check_headword
 from glossator.define.answering import POOLED, Answerer, Definition
 from glossator.define.comparing import Comparison, compared
 from glossator.dictionary.formats.headings import Columns
-from glossator.dictionary.sources import DictionaryLike, download_command
+from glossator.dictionary.sources import DictionaryLike
 from glossator.dictionary.types import ReadOptions
 from glossator.documents.questions import Failure, Question, read_questions
 from glossator.errors import GlossatorError
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.models import Models
 from glossator.progress import Progress, silent
-from glossator.reading.reader import Reader
 from glossator.text.labels import USUAL_CLASSES, part_of_speech
 from glossator.text.target import SentenceLike, parse_use, use_of, uses_of
-from glossator.vectors.exchange import VectorsLike
+
+if TYPE_CHECKING:
+    from glossator.vectors.exchange import VectorsLike
 
 MOST_TOP = 100
 
@@ -31,9 +32,10 @@ class Definer:
         model: Paths | Models | None = None,
         *,
         dictionary: DictionaryLike = None,
-        vectors: VectorsLike = None,
+        vectors: "VectorsLike" = None,
         encoder: PathLike | None = None,
         language: str | None = None,
+        native: str | None = None,
         writer: str | None = None,
         attention: bool = True,
         encoding: str = "utf-8",
@@ -42,13 +44,14 @@ class Definer:
     ) -> None:
         """`dictionary` may be a list, or empty for none. `encoding` and `columns` are for it.
 
-        Without `attention`, answers come sooner and lack Tiny Attention's weights.
+        `native` is the language of the translations. Without `attention`, answers
+        come sooner and lack Tiny Attention's weights.
         """
         if not isinstance(model, Models):
             model = Models(model, vectors, encoder, language, writer)
         how = ReadOptions(encoding, columns or {}, progress=progress)
         self.models, self.dictionary = model, model.dictionary(dictionary, how)
-        self._answers = Answerer(Reader(model, self.dictionary), attention)
+        self._answers = Answerer(model, model.reader(self.dictionary, native), attention)
 
     def define(
         self,
@@ -163,20 +166,16 @@ class Definer:
         self, first: SentenceLike, second: SentenceLike, *, top: int | None = None
     ) -> Comparison:
         """Two uses, most usefully of one word: whether they mean the same, and what."""
-        one, other = self.define_all([first, second], top=top)
         uses = uses_of([first, second], self.models.language)
-        return compared(one, other, uses, self._answers.reader)
+        self._checked(None, top)
+        self.models.check_language_of(use.sentence for use in uses)
+        return compared(uses, self._answers, top)
 
     def _checked(self, pos: str | None, top: int | None) -> str:
         if top is not None and not 1 <= top <= MOST_TOP:
             raise GlossatorError(f"--top must be from 1 to {MOST_TOP}.")
-        if not (self.models.decoders or self.models.language_model or self.dictionary):
-            if self.models.has_vectors:
-                raise GlossatorError(
-                    "Vectors alone cannot write a gloss. Add --dictionary, --model or --writer."
-                )
-            mend = download_command(self.models.language)
-            raise GlossatorError(f"This needs a dictionary. Run `{mend}`, or give --dictionary.")
+        if not self.dictionary:
+            self.models.check_can_define()
         label, known = part_of_speech(pos or ""), {*USUAL_CLASSES, *self.models.parts_of_speech}
         known |= self.dictionary.parts_of_speech if self.dictionary and label else set()
         if label and label not in known:

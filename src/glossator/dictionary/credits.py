@@ -11,6 +11,8 @@ _PRINCETON = "WordNet 3.0, © 2006 Princeton University (WordNet licence)."
 
 
 def _credit(name: str, kind: str, path: Path) -> str:
+    if kind == "plain":
+        return "glossator's plain dictionary (model-written; CC BY-SA)."
     if kind == "wiktionary":
         return "Wiktionary, by its contributors (CC BY-SA)."
     if kind == "wordnet" and path.name in LANGUAGES:

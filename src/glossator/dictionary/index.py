@@ -10,8 +10,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from glossator.dictionary.formats import lexicons, stardict
-from glossator.dictionary.indexing import LAYOUT, fill, unpacked
-from glossator.dictionary.offence import marked_like
+from glossator.dictionary.indexing import LAYOUT, PLAIN, WIKTIONARY, WORDNET, fill, unpacked
+from glossator.dictionary.meanings import in_meanings
+from glossator.dictionary.offence import marked_like, marked_throughout
 from glossator.dictionary.types import ReadOptions, Sense
 from glossator.errors import GlossatorError
 from glossator.files import cache
@@ -59,7 +60,7 @@ class _Part:
             lambda connection: fill(connection, path, how, language),
         ).ask
         self.name, self.special, self.fallback = name, False, False
-        self.size, self.digest, self.is_wordnet, self.gives_way = self.ask("SELECT * FROM about")[0]
+        self.size, self.digest, self.kind = self.ask("SELECT * FROM about")[0]
         if not (self.size or how.terms_suffice):
             raise GlossatorError(
                 f"No sense was read from {path}: none of its words has a definition or translation."
@@ -95,13 +96,13 @@ class Dictionary:
         self._parts = [
             _Part(*own, how, language) for own in zip(paths, self.names, self.state, strict=True)
         ]
-        has_wordnet = any(part.is_wordnet for part in self._parts)
+        is_general = any(part.kind in (WORDNET, PLAIN) for part in self._parts)
         for part in self._parts:
-            part.fallback = has_wordnet and bool(part.gives_way)
+            part.fallback = is_general and part.kind == WIKTIONARY
         self._first = [part for part in self._parts if not part.fallback]
         self._fallbacks = [part for part in self._parts if part.fallback]
         for part in self._first:
-            part.special = part.size < max(other.size for other in self._first)
+            part.special = part.kind != PLAIN and part.size < max(own.size for own in self._first)
         self.senses = lru_cache(WORDS_KEPT)(self._senses)
         self.phrases_after = lru_cache(2 * WORDS_KEPT)(self._phrases_after)
 
@@ -121,10 +122,14 @@ class Dictionary:
 
     def _senses(self, key: str) -> tuple[Sense, ...]:
         first = [sense for part in self._first for sense in part.senses(key)]
+        first = in_meanings(first, self._fine_senses)
         fallbacks: list[Sense] = []
         for part in self._fallbacks:
             fallbacks += part.senses(key) or (part.respelled(key) if first else [])
-        return (*marked_like(first, fallbacks), *fallbacks)
+        return marked_throughout((*marked_like(first, fallbacks), *fallbacks))
+
+    def _fine_senses(self, key: str) -> list[Sense]:
+        return [own for part in self._parts if part.kind == WORDNET for own in part.senses(key)]
 
     def undefined(self, key: str) -> tuple[Sense, ...]:
         """The rows of a term that is still to define."""
@@ -141,13 +146,10 @@ class Dictionary:
         query = "SELECT 1 FROM senses WHERE key = ?1 AND (?2 = '' OR pos IN (?2, '')) LIMIT 1"
         return any(part.ask(query, *reading) for part in self._first for reading in readings)
 
-    def _phrases_after(self, word: str) -> dict[str, list[list[str]]]:
-        """The words of each phrase that begins with this one, by its second."""
+    def _phrases_after(self, word: str) -> list[str]:
+        """The keys of the phrases that begin with this word."""
         query = "SELECT DISTINCT key FROM senses WHERE key > ? AND key < ?"
-        phrases: dict[str, list[list[str]]] = {}
-        for (key,) in dict.fromkeys(self._ask(query, f"{word} ", f"{word}!")):
-            phrases.setdefault(key.split()[1], []).append(key.split())
-        return phrases
+        return [key for (key,) in dict.fromkeys(self._ask(query, f"{word} ", f"{word}!"))]
 
     @property
     def digest(self) -> list[str]:
@@ -156,11 +158,8 @@ class Dictionary:
 
     @cached_property
     def kinds(self) -> dict[str, str]:
-        """By each one's name: `wordnet`, `wiktionary`, or else `own`."""
-        return {
-            part.name: "wiktionary" if part.gives_way else "wordnet" if part.is_wordnet else "own"
-            for part in self._parts
-        }
+        """By each one's name: `plain`, `wordnet`, `wiktionary`, or else `own`."""
+        return {part.name: part.kind for part in self._parts}
 
     @cached_property
     def gloss_languages(self) -> set[str]:

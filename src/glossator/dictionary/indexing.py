@@ -11,17 +11,32 @@ from pathlib import Path
 import msgspec
 
 from glossator.dictionary.formats.bilingual import UNKNOWN
-from glossator.dictionary.types import Entry, ReadOptions, Sense
+from glossator.dictionary.types import Entry, Meaning, ReadOptions, Sense
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.text.keys import folded, key_of
 from glossator.text.labels import language_of
 
-LAYOUT = 8
+LAYOUT = 9
+PLAIN, WORDNET, WIKTIONARY, OWN = "plain", "wordnet", "wiktionary", "own"
 _AT_ONCE = 2000
 _Words = tuple[str, ...]
 _Fields = tuple[tuple[str, str], ...]
 _PACKED = msgspec.msgpack.Decoder(
-    tuple[str, str, str, str, float, int, _Words, _Words, _Words, _Fields, str | None, _Words]
+    tuple[
+        str,
+        str,
+        str,
+        str,
+        float,
+        int,
+        _Words,
+        _Words,
+        _Words,
+        _Fields,
+        str | None,
+        _Words,
+        Meaning | None,
+    ]
 )
 
 
@@ -32,7 +47,13 @@ def _language_of(tag: str) -> str:
 
 def unpacked(packed: bytes, source: str, special: bool, fallback: bool) -> Sense:
     values = _PACKED.decode(packed)
-    return Sense(*values[:10], source, special, *values[10:], fallback)
+    return Sense(*values[:10], source, special, *values[10:12], fallback, values[12])
+
+
+def _kind_of(entry: Entry) -> str:
+    if entry.meaning:
+        return PLAIN
+    return WIKTIONARY if entry.fallback else WORDNET if entry.in_wordnet else OWN
 
 
 def _derived_id(entry: Entry) -> str:
@@ -47,7 +68,7 @@ def _rows(entry: Entry) -> Iterator[tuple]:
     languages = _language_of(entry.language), _language_of(entry.gloss_language)
     texts = entry.examples, entry.synonyms or entry.variants, entry.related
     facts = entry.pos, entry.gloss, entry.id or _derived_id(entry), entry.weight, 1, *texts
-    rest = tuple(entry.fields.items()), entry.synset, entry.hypernyms
+    rest = tuple(entry.fields.items()), entry.synset, entry.hypernyms, entry.meaning
     # The whole cell is a word too, in case it was no list: `valve, safety`.
     for key, word in {key_of(word): word for word in (entry.word, *entry.variants)}.items():
         packed = msgspec.msgpack.encode((word, *facts, *rest))
@@ -81,11 +102,11 @@ def fill(connection: sqlite3.Connection, path: Path, how: ReadOptions, language:
         CREATE TEMP TABLE listed (form, key, pos, respelled, language);
     """)
     entries = entries_of(path, replace(how, indexing=True))
-    signs, is_wordnet, gives_way = list[str](), False, False
+    signs, kind = list[str](), OWN
     while batch := list(islice(entries, _AT_ONCE)):
-        is_wordnet, gives_way = batch[0].in_wordnet, batch[0].fallback
+        kind = _kind_of(batch[0])
         # Wiktionary defines thousands of signs, and its user can do nothing about that.
-        signs += [repr(own.word) for own in batch if not (gives_way or key_of(own.word))]
+        signs += [repr(own.word) for own in batch if not (own.fallback or key_of(own.word))]
         rows = (row for entry in batch for row in _rows(entry))
         connection.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?)", rows)
         forms = (row for entry in batch for row in _forms(entry))
@@ -109,7 +130,7 @@ def fill(connection: sqlite3.Connection, path: Path, how: ReadOptions, language:
         INSERT INTO forms SELECT DISTINCT near.form, far.key, far.pos, 0
             FROM forms AS near JOIN forms AS far ON far.form = near.key AND far.pos = near.pos
             WHERE NOT EXISTS (SELECT 1 FROM senses WHERE key = near.key AND pos = near.pos);
-        CREATE TABLE about (size, digest, is_wordnet, gives_way);
+        CREATE TABLE about (size, digest, kind);
         CREATE TABLE accented (plain, key, PRIMARY KEY (plain, key)) WITHOUT ROWID;
     """)
     if not connection.execute("SELECT 1 FROM rows WHERE key != ''").fetchone():
@@ -118,8 +139,8 @@ def fill(connection: sqlite3.Connection, path: Path, how: ReadOptions, language:
     for (packed,) in connection.execute("SELECT packed FROM senses"):
         hasher.update(packed)
         size += 1
-    about = size, hasher.hexdigest(), is_wordnet, gives_way
-    connection.execute("INSERT INTO about VALUES (?, ?, ?, ?)", about)
+    about = size, hasher.hexdigest(), kind
+    connection.execute("INSERT INTO about VALUES (?, ?, ?)", about)
     for (key,) in connection.execute("SELECT DISTINCT key FROM senses"):
         if folded(key) != key:
             connection.execute("INSERT INTO accented VALUES (?, ?)", (folded(key), key))

@@ -92,6 +92,14 @@ def label_of(sense: Sense) -> str:
     return offensive_label(sense.gloss, fields) or _MAY_OFFEND * unmarked
 
 
+def with_usage(sense: Sense, labels: str) -> Sense:
+    if not labels:
+        return sense
+    fields = dict(sense.fields)
+    usage = dict.fromkeys(filter(None, f"{fields.get('usage', '')}, {labels}".split(", ")))
+    return replace(sense, fields=tuple((fields | {"usage": ", ".join(usage)}).items()))
+
+
 def _telling_words(sense: Sense) -> set[str]:
     words = tokenize(" ".join([sense.gloss, *sense.synonyms, *sense.hypernyms]))
     grammar = function_words("en")
@@ -115,8 +123,30 @@ def marked_like(senses: list[Sense], others: list[Sense]) -> Iterator[Sense]:
             voters = [o for o, count in zip(alike, shared, strict=True) if count == max(shared)]
             rude = [voter for voter in voters if labels.get(voter)]
             if 2 * sum(own.weight for own in rude) > sum(own.weight for own in voters):
-                sense = replace(sense, fields=(*sense.fields, ("usage", labels[rude[0]])))
+                sense = with_usage(sense, labels[rude[0]])
         yield sense
+
+
+def marked_throughout(senses: tuple[Sense, ...]) -> tuple[Sense, ...]:
+    """A word that is mostly used to offend may do so in any sense, labelled or not.
+
+    The plain dictionary's shares say how it is used. Without them, each dictionary's weights do.
+    """
+    if not (rude := [sense for sense in senses if label_of(sense)]):
+        return senses
+    if shares := {sense.meaning: sense.meaning.share for sense in senses if sense.meaning}:
+        offensive = sum(shares[own] for own in {sense.meaning for sense in rude} if own)
+        is_mostly = 2 * offensive >= sum(shares.values())
+    else:
+        is_mostly = any(
+            2 * sum(sense.weight for sense in rude if sense.source == source)
+            >= sum(sense.weight for sense in senses if sense.source == source)
+            for source in {sense.source for sense in rude}
+        )
+    return tuple(
+        with_usage(sense, _MAY_OFFEND) if is_mostly and not label_of(sense) else sense
+        for sense in senses
+    )
 
 
 def asks_for_offence(description: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Union
 
+from glossator.dictionary.formats import plain
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.installed import LANGUAGES, downloaded, installed_wordnet
 from glossator.dictionary.types import ReadOptions
@@ -18,10 +19,12 @@ DictionaryLike = Union[PathLike, Dictionary, "Lexicon", "Wordnet", Sequence[Any]
 
 
 def default_sources(language: str) -> list[str]:
-    """The language's wordnet, and Wiktionary. Kaikki's is the newer of the two editions."""
-    wordnet = installed_wordnet() if language == "en" else downloaded(language)
-    older = downloaded("wiktionary") if language == "en" else None
-    return list(filter(None, [wordnet, downloaded(f"kaikki-{language}") or older]))
+    """The plain dictionary, a wordnet, and Wiktionary, of which Kaikki's edition is newer."""
+    newer = downloaded(f"kaikki-{language}")
+    if language != "en":
+        return list(filter(None, [downloaded(language), newer]))
+    found = str(plain.FOLDER), installed_wordnet(), newer or downloaded("wiktionary")
+    return list(filter(None, found))
 
 
 def download_command(language: str) -> str:
@@ -33,6 +36,8 @@ def download_command(language: str) -> str:
 
 def _named(name: str, language: str) -> str | None:
     """Where a download is. None if this is not the name of one."""
+    if name == "plain":
+        return str(plain.FOLDER)
     if name == "wordnet":
         found = installed_wordnet()
     elif name == "kaikki":

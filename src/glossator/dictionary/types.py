@@ -10,6 +10,8 @@ from msgspec import Struct
 from glossator.progress import Progress, silent
 
 DRAFT = "machine-written draft"
+NATIVE_LANGUAGES = "es", "fr", "it", "pt", "de", "ru"
+"""Those that the plain dictionary translates into."""
 Needs = Literal["word", "gloss", "both"]
 
 
@@ -28,6 +30,24 @@ class ReadOptions:
     @property
     def required(self) -> list[str]:
         return ["word", "gloss"] if self.needs == "both" else [self.needs]
+
+
+class Meaning(Struct, frozen=True, cache_hash=True, array_like=True, gc=False):
+    """What a learner's dictionary lists as one: a row of the plain dictionary.
+
+    `share` is its part of the word's uses, in percent, and `covers` has WordNet's sense keys.
+    The examples mark their word with asterisks. In the `literal` ones, a phrase is not meant.
+    """
+
+    id: str
+    word: str
+    hint: str
+    share: int
+    level: str
+    translations: tuple[str, ...]
+    covers: tuple[str, ...]
+    examples: tuple[str, ...]
+    literal: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +80,7 @@ class Entry:
     """It is Wiktionary's, and so gives way to a WordNet that is used beside it."""
     gloss_language: str = ""
     """Empty unless the dictionary says."""
+    meaning: Meaning | None = None
 
 
 class Sense(Struct, frozen=True, cache_hash=True, gc=False):
@@ -88,6 +109,13 @@ class Sense(Struct, frozen=True, cache_hash=True, gc=False):
     """The first word of each synset directly above it."""
     fallback: bool = False
     """It is Wiktionary's, and a WordNet is used beside it, whose senses come first."""
+    meaning: Meaning | None = None
+    """The one that covers it, where the plain dictionary is in use."""
+
+    @property
+    def identity(self) -> "Meaning | Sense":
+        """The same for two senses that a learner need not tell apart."""
+        return self.meaning or self
 
     @property
     def is_name(self) -> bool:

@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from safetensors.numpy import load_file
 
+from glossator.arrays import unit
 from glossator.encoders import word_evidence
 from glossator.encoders.encoder import hidden
 from glossator.encoders.static import StaticEncoder
@@ -18,7 +19,6 @@ from glossator.errors import GlossatorError
 from glossator.files import store
 from glossator.text.target import Use
 from glossator.text.tokens import normalise
-from glossator.vectors.space import unit
 
 KIND = "guesser"
 SHARPNESS = 20.0
@@ -27,6 +27,9 @@ _LEAST_CLASS_PROBABILITY = 0.3
 
 class Guesser(Protocol):
     """Each method gives a score for each of `words`, on the scale of log-probabilities."""
+
+    is_general: bool
+    """Whether it knows a language's common words, and not just those of one corpus."""
 
     @property
     def words(self) -> list[str]: ...
@@ -67,6 +70,8 @@ def context_inputs(
 class TrainedGuesser:
     """A table of English words, and two small networks that point into it."""
 
+    is_general = True
+
     def __init__(self, folder: Path, encoder: TransformerEncoder, static: StaticEncoder) -> None:
         self.details = store.read_details(folder, KIND, Details)
         if self.details.reads != [encoder.digest, static.digest]:
@@ -101,6 +106,8 @@ class TrainedGuesser:
 
 class StaticGuesser:
     """For a user's own vectors, with the ranker of their model if it has one."""
+
+    is_general = False
 
     def __init__(self, static: StaticEncoder) -> None:
         self.static, self.weights = static, dict[str, float]()

@@ -14,6 +14,7 @@ import msgspec
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
+from glossator.arrays import unit
 from glossator.dictionary.types import Sense
 from glossator.encoders.encoder import Marked
 from glossator.errors import GlossatorError
@@ -23,7 +24,7 @@ from glossator.text.target import Use
 from glossator.text.tokens import tokenize_often
 from glossator.vectors.attention.contexts import Contexts
 from glossator.vectors.attention.methods import Method, method_named
-from glossator.vectors.space import Vectors, unit
+from glossator.vectors.space import Vectors
 
 KIND = "ranker"
 GLOSS_WORDS = 32

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-import onnxruntime
 
 from glossator.dictionary.types import Sense
 from glossator.encoders.encoder import SIGNS, Marked, Signs
 from glossator.encoders.pieces import WINDOW, Pieced, Pieces, Window, texts_of
 from glossator.files import store
 from glossator.files.cache import Memo, cache_folder, stamps
+from glossator.runtime import onnxruntime
 from glossator.text.target import Use
 
 KIND = "encoder"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
+from msgspec import structs
 
 from glossator.corpus.concordance import Concordance
 from glossator.dictionary.lookup import preferred
@@ -18,16 +19,15 @@ from glossator.entry.sorting import Group, Sorted
 from glossator.find.search import Search
 from glossator.find.similar import Hinter
 from glossator.reading.because import Reasons
-from glossator.reading.choosing import Choice, Gloss, worth_showing
-from glossator.reading.unit import Unit, part_of_speech_of, pooled
+from glossator.reading.glosses import Gloss, glosses_of, worth_showing
+from glossator.reading.reading import Reading, part_of_speech_of, pooled
+from glossator.reading.weights import DRAFT_ABOVE
 from glossator.text.keys import key_of
 from glossator.text.target import Use
 from glossator.writing.writer import Wording
-from glossator.writing.written import Unlisted, written_choices
+from glossator.writing.written import Unlisted
 
 _USES_FOR_RANKING, _SIMILAR = 15, 3
-# CAMF's gloss becomes a definition only with this score, where the encoder is calibrated for it.
-_GOOD_DRAFT = 0.3
 
 
 @dataclass(frozen=True)
@@ -66,9 +66,8 @@ class Describer:
         self.frequency = lru_cache(1 << 16)(self._frequency)
 
     def _frequency(self, word: str) -> float:
-        if self.models.has_vectors:
-            vectors = self.models.vectors
-            return float(vectors.frequencies[vectors.find(word)]) / (1 if word in vectors else 2)
+        if share := self.models.usual_share(word):
+            return share
         return self._concordance.counts([word]).get(word, 1) / self._concordance.tokens
 
     def senses(
@@ -77,6 +76,7 @@ class Describer:
         """None repeats a gloss of another, or of those `beside` them."""
         dictionary, found = self.sampler.dictionary, list(beside)
         listed = self.sampler.senses(word)
+        unnamed = [_with_whole_meanings(own, listed) for own in unnamed]
         taken = {sense.id for own in unnamed for sense in own.group.senses}
         taken |= {name for sense in beside for name in sense.ids}
         rows = dictionary.undefined(key_of(word)) if dictionary else ()
@@ -101,7 +101,9 @@ class Describer:
             if best and any(best.text == sense.definition for sense in found):
                 best = None  # two rows of a dictionary may have one gloss
             row = undefined.pop(0) if undefined and not group.senses else None
-            named = group.senses[0] if group.senses else row
+            # The sense of its meaning whose gloss is shown.
+            named = next((s for s in group.senses if best and s.id == best.id), None)
+            named = named or (group.senses[0] if group.senses else row)
             name = named.id if named else None
             sense = DraftSense(
                 number=0,
@@ -123,6 +125,7 @@ class Describer:
                 else name,
                 draft=bool(best and (best.origin == "generated" or DRAFT in best.fields.values())),
                 label=best.label if best else "",
+                hint=best.hint if best else "",
                 similar=[] if group.senses else self.similar(uses),
             )
             found.append(sense)
@@ -136,9 +139,11 @@ class Describer:
     def finished(self, entry: DraftEntry, senses: Sequence[DraftSense]) -> DraftEntry:
         """With these senses, numbered and illustrated by the uses that they now have."""
         same = {sense.key: sense.uses for sense in entry.senses if sense.examples}
-        shown = {name for sense in senses for name in sense.ids}
-        senses_listed = preferred(self.sampler.senses(entry.word))
-        listed = [c.sense for c in senses_listed if c.sense.id not in shown]
+        ids = {name for sense in senses for name in sense.ids}
+        listed = [own.sense for own in preferred(self.sampler.senses(entry.word))]
+        shown = {sense.identity for sense in listed if sense.id in ids}
+        firsts = {sense.identity: sense for sense in reversed(listed)}
+        listed = [s for s in listed if s.identity not in shown and firsts[s.identity] is s]
         sampled = sum(len(sense.uses) for sense in senses)
         numbered = [
             replace(
@@ -148,42 +153,53 @@ class Describer:
             )
             for number, s in enumerate(senses, 1)
         ]
-        unseen = [ListedSense(s.id or "", s.pos, s.gloss, label_of(s)) for s in listed]
+        plain = self._reader.explainer.of
+        unseen = [
+            ListedSense(s.id or "", s.pos, s.gloss, label_of(s), plain(s).hint) for s in listed
+        ]
         return replace(entry, sampled=sampled, senses=numbered, unseen=unseen)
 
-    def _ranked(self, units: Sequence[Unit], candidates: list[Candidate]) -> list[Gloss]:
+    def _ranked(self, units: Sequence[Reading], candidates: list[Candidate]) -> list[Gloss]:
         """By their mean fit."""
         if not candidates:
             return []
-        return self._explained(self._reader.choices([(pooled(units), candidates)])[0], units[0])
+        return self._explained(self._reader.weigh([(pooled(units), candidates)])[0], units[0])
 
-    def _explained(self, choice: Choice, typical: Unit) -> list[Gloss]:
-        asked = choice.asked._replace(vector=typical.vector)
-        return choice.glosses(next(self._reasons.of([asked])))
+    def _explained(self, choice: Reading, typical: Reading) -> list[Gloss]:
+        asked = structs.replace(choice, vector=typical.vector)
+        return glosses_of(choice, next(self._reasons.of([asked])))
 
     def _written(
         self,
         word: str,
         pos: str,
-        units: Sequence[Unit],
+        units: Sequence[Reading],
         others: Sequence[DraftSense],
         listed: Sequence[Sense],
     ) -> list[Gloss]:
         """A gloss that the dictionary lists does not define a sense that it lacks."""
-        (choice,) = written_choices(self._reader, [Unlisted(word, units, pos)])
-        static, texts = self.models.static, [sense.definition for sense in others]
+        if not (writing := self.models.writing):
+            return []
+        (choice,) = writing.readings(self._reader, [Unlisted(word, units, pos)])
+        static, texts = writing.static, [sense.definition for sense in others]
         used = [Wording(text, static) for text in [*texts, *(s.gloss for s in listed)] if text]
         ranked = self._explained(choice, units[0]) if choice else []
         fresh = [g for g in ranked if not any(map(Wording(g.text, static).agrees, used))]
         return worth_showing(fresh, None)
 
     def _is_good(self, gloss: Gloss) -> bool:
-        return bool(gloss.source) or not self.models.bundled or gloss.score >= _GOOD_DRAFT
+        return bool(gloss.source) or gloss.score >= self._reader.weights.get(DRAFT_ABOVE, 0)
 
     def similar(self, uses: Sequence[Use]) -> list[str]:
-        if not self.models.bundled:
-            return []
         return self._hinter.words_in_place_of(uses[:_USES_FOR_RANKING])[:_SIMILAR]
+
+
+def _with_whole_meanings(unnamed: Unnamed, listed: Sequence[Candidate]) -> Unnamed:
+    """A group stands for every sense of its meanings."""
+    own = unnamed.group.senses
+    meanings = {sense.identity for sense in own}
+    senses = dict.fromkeys([*own, *(c.sense for c in listed if c.sense.identity in meanings)])
+    return replace(unnamed, group=replace(unnamed.group, senses=list(senses)))
 
 
 def _own_first(ranked: list[Gloss], senses: Sequence[Sense]) -> list[Gloss]:

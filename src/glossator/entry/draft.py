@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import Literal
 
-from glossator.reading.choosing import Gloss
+from glossator.reading.glosses import Gloss
 from glossator.text.target import Use
 
 
@@ -84,6 +84,7 @@ class DraftSense:
     written_for: list[str] = field(default_factory=list)
     parts: list["DraftSense"] = field(default_factory=list)
     pos_set: bool = False
+    hint: str = ""
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,7 @@ class ListedSense:
     pos: str
     gloss: str
     label: str = ""
+    hint: str = ""
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from glossator.corpus.concordance import Concordance, check_headword
 from glossator.dictionary.formats.headings import Columns
 from glossator.dictionary.formats.word_list import read_words
@@ -21,14 +19,12 @@ from glossator.errors import GlossatorError, some_of, warn
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.models import Models
 from glossator.progress import Progress, silent
-from glossator.reading.reader import Reader
 from glossator.text.keys import key_of
 from glossator.text.labels import part_of_speech
-from glossator.text.tokens import tokenize
 from glossator.vectors.exchange import VectorsLike
 
 SAMPLE, MOST_SAMPLE, MOST_SENSES, MOST_EDITED_SENSES = 300, 2000, 20, 200
-_BACKGROUND, _LEAST_COVERAGE = 600, 0.7
+_BACKGROUND = 600
 
 
 def _check_count(senses: int | None) -> None:
@@ -73,14 +69,9 @@ class Drafter:
             raise GlossatorError("The corpus holds no words.")
         sentences = [citation.use.sentence for citation in background]
         model.check_language_of(sentences)
-        known = np.mean([w in model.vectors.index for s in sentences for w in tokenize(s)])
-        if model.has_vectors and known < _LEAST_COVERAGE:
-            warn(
-                f"Only {known:.0%} of the corpus's words have a vector, so senses will be "
-                "poor. Learn vectors with `glossator embed`, and pass them as --vectors."
-            )
-        self.reader = Reader(model, self.dictionary)
-        self.sampler = Sampler(self.reader)
+        model.check_coverage_of(sentences)
+        self.reader = model.reader(self.dictionary)
+        self.sampler = Sampler(model, self.reader)
         self.sorter = Sorter(self.reader, use_vectors(model, background))
         self.describer = Describer(self.sampler, self.concordance)
 

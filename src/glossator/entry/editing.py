@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from glossator.entry.draft import Apart, CitedUse, DraftEntry, DraftSense
 from glossator.errors import GlossatorError
-from glossator.reading.choosing import Gloss
+from glossator.reading.glosses import Gloss
 from glossator.text.labels import part_of_speech
 from glossator.text.target import check_text
 

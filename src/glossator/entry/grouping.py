@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from glossator.vectors.space import unit
+from glossator.arrays import unit
 
 FEWEST_USES = 3
 _FIRST_GROUPS, _USES_A_GROUP, _TRIES, _ROUNDS = 10, 10, 5, 20

@@ -12,9 +12,10 @@ from glossator.corpus.concordance import Citation, Concordance
 from glossator.dictionary.lookup import candidates_for
 from glossator.dictionary.types import Candidate, Sense
 from glossator.entry.draft import Apart, CitedUse
+from glossator.models import Models
 from glossator.reading.kinds import GRAMMAR, NAME
 from glossator.reading.reader import Reader
-from glossator.reading.unit import Unit
+from glossator.reading.reading import Reading
 from glossator.text.keys import key_of
 from glossator.text.target import Use
 
@@ -26,7 +27,7 @@ _CAPITALS_AFTER = regex.compile(r"(?:\s(?:(?:of|de) )?\p{Lu}\p{L}*){0,3}")
 
 class Read(NamedTuple):
     citation: Citation
-    unit: Unit
+    unit: Reading
 
 
 @dataclass(frozen=True)
@@ -61,15 +62,15 @@ def _stranger(word: str, own: set[Sense], read: Read, kinds: set[str]) -> tuple[
         return NAME if sense.is_name else "phrase", sense.word
     if unit.kind in kinds:
         return (NAME, _name_of(use)) if unit.kind == NAME else ("word", word)
-    if own and sense and unit.choice and key_of(sense.word) != key_of(word):
-        share = unit.choice.shares[[c.sense in own for c in unit.choice.candidates]].sum()
+    if own and sense and key_of(sense.word) != key_of(word):
+        share = unit.shares[[c.sense in own for c in unit.candidates]].sum()
         return ("word", sense.word) if share < _LEAST_OWN else None
     return None
 
 
 class Sampler:
-    def __init__(self, reader: Reader) -> None:
-        self.reader, self.models, self.dictionary = reader, reader.models, reader.dictionary
+    def __init__(self, models: Models, reader: Reader) -> None:
+        self.reader, self.models, self.dictionary = reader, models, reader.dictionary
 
     def _candidates(self, use: Use) -> Sequence[Candidate]:
         return candidates_for(use, self.dictionary, self.models.language) if self.dictionary else []
@@ -81,8 +82,14 @@ class Sampler:
         return lemma if word.islower() or not found else lemma[:1].upper() + lemma[1:]
 
     def senses(self, word: str) -> list[Candidate]:
-        """A word in lower case has no name among its senses, unless it has no other."""
-        listed = self._candidates(Use("", word, "", word))
+        """A word in lower case has no name among its senses, unless it has no other.
+
+        A plural that is a headword, as `bags` is, has its singular's senses too.
+        """
+        listed = list(self._candidates(Use("", word, "", word)))
+        if any(own.sense.pos == "noun" for own in listed):
+            forms = self._candidates(Use("", word, ""))
+            listed += [own for own in forms if own.inflected and own.sense.pos == "noun"]
         return [c for c in listed if not (word.islower() and c.sense.is_name)] or list(listed)
 
     def read(self, citations: Sequence[Citation]) -> list[Read]:

@@ -46,18 +46,17 @@ class Sorter:
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each use's share of each sense, and its chance of none, as `define` would give them."""
         candidates, columns = tuple(map(Candidate, senses)), {s: n for n, s in enumerate(senses)}
-        choices = {row: read.unit.choice for row, read in enumerate(reads)}
+        readings = {row: read.unit for row, read in enumerate(reads)}
         # Such as a name that was kept, or a use whose sense is not among those offered.
         strays = [row for row, read in enumerate(reads) if read.unit.sense not in columns]
-        again = self.reader.choices([(reads[row].unit, candidates) for row in strays])
+        again = self.reader.weigh([(reads[row].unit, candidates) for row in strays])
         shares, none = np.zeros((len(reads), len(senses))), np.zeros(len(reads))
-        for row, choice in (choices | dict(zip(strays, again, strict=True))).items():
-            assert choice
-            none[row] = choice.none
-            for candidate, share in zip(choice.candidates, choice.shares, strict=True):
+        for row, reading in (readings | dict(zip(strays, again, strict=True))).items():
+            none[row] = reading.none
+            for candidate, share in zip(reading.candidates, reading.shares, strict=True):
                 if candidate.sense in columns:
                     shares[row, columns[candidate.sense]] = share
-        return shares, none
+        return _by_meaning(shares, senses), none
 
     def sort(
         self, reads: Sequence[Read], senses: Sequence[Sense], count: int | None = None
@@ -86,6 +85,14 @@ class Sorter:
             group.new = group.newness > 0
         _give_senses([group for group in groups if not group.new], shares, senses)
         return Sorted(groups, vectors)
+
+
+def _by_meaning(shares: np.ndarray, senses: Sequence[Sense]) -> np.ndarray:
+    """All of a meaning's share goes to the one of its senses that has most."""
+    pooled, leaders = np.zeros_like(shares), dict[object, int]()
+    for column in np.argsort(-shares.sum(0), kind="stable").tolist():
+        pooled[:, leaders.setdefault(senses[column].identity, column)] += shares[:, column]
+    return pooled
 
 
 def _rows_of(labels: np.ndarray) -> list[np.ndarray]:

@@ -5,13 +5,13 @@ from typing import Protocol
 
 import numpy as np
 
+from glossator.arrays import unit
 from glossator.corpus.concordance import Citation
 from glossator.dictionary.types import Sense
 from glossator.encoders.encoder import Encoder
 from glossator.encoders.static import StaticEncoder
 from glossator.entry.sampling import Read
 from glossator.models import Models
-from glossator.vectors.space import unit
 
 # For the encoder's reading, the topic and the syntax: its weight, and how far it is whitened.
 _PARTS = ((1.0, 0.0), (1.0, 0.5), (0.7, 0.25))

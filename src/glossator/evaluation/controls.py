@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from glossator.arrays import unit
 from glossator.camf.model import Model
-from glossator.camf.sources import GivenSource, PosSource, Query, Source, Spaces, gather
+from glossator.camf.sources import GivenSource, PosSource, Source, Spaces, gather
+from glossator.dictionary.query import Query
 from glossator.dictionary.types import Entry
 from glossator.evaluation.metrics.overlap import sense_bleu
 from glossator.text.tokens import tokenize
 from glossator.training.camf.generation import best_glosses
-from glossator.vectors.space import unit
 
 _ROWS_AT_ONCE = 2048
 

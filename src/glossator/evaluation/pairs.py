@@ -5,13 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
+from glossator.arrays import unit
 from glossator.documents.reading import corpus_files
 from glossator.errors import GlossatorError
 from glossator.evaluation.metrics.intervals import interval
 from glossator.evaluation.pair_files import read_scored_pairs
 from glossator.files.opening import Paths, paths_of
 from glossator.vectors.exchange import VectorsLike, load_vectors
-from glossator.vectors.space import UNKNOWN, Vectors, unit
+from glossator.vectors.space import UNKNOWN, Vectors
 
 # The tables of the head and of its dependent, which precedes it unless it is an object.
 _RELATIONS = {"amod": ("left", "right"), "nsubj": ("left", "right"), "dobj": ("right", "left")}

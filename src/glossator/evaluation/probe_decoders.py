@@ -10,9 +10,10 @@ from tokenizers import Tokenizer
 from torch.nn import functional as F
 
 from glossator.camf.settings import TrainSettings
-from glossator.camf.sources import Query, SpellingSource
+from glossator.camf.sources import SpellingSource
 from glossator.camf.tokenizer import PAD, START, encode, train_tokenizer
 from glossator.device import best_device
+from glossator.dictionary.query import Query
 from glossator.dictionary.types import Entry
 from glossator.errors import GlossatorError
 from glossator.evaluation.controls import derangement

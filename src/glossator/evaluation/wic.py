@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from glossator.arrays import unit
 from glossator.encoders.encoder import Encoder
 from glossator.errors import GlossatorError
 from glossator.evaluation.metrics.intervals import mean_interval
@@ -14,7 +15,7 @@ from glossator.files.opening import PathLike
 from glossator.models import Models
 from glossator.vectors.attention.methods import Method, contextual_vectors, method_named
 from glossator.vectors.exchange import VectorsLike, load_vectors
-from glossator.vectors.space import Vectors, unit
+from glossator.vectors.space import Vectors
 
 THRESHOLDS = np.linspace(-1, 1, 101)  # steps of 0.02
 FOLDS = 10

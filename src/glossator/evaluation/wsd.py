@@ -18,7 +18,6 @@ from glossator.files import writing
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.models import Models
 from glossator.progress import Progress, silent
-from glossator.reading.reader import Reader
 from glossator.text.sentence import Sentence
 from glossator.text.words import Tag
 from glossator.vectors.exchange import VectorsLike
@@ -119,7 +118,7 @@ def evaluate_wsd(
             "Give the --dictionary that it was tagged with."
         )
     answers: dict[str, str | None] = {}
-    reader = Reader(models, listed)
+    reader = models.reader(listed)
     for start in range(0, len(tagged), _AT_ONCE):
         progress("Choosing senses", start, len(tagged))
         some = tagged[start : start + _AT_ONCE]

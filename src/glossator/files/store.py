@@ -19,6 +19,7 @@ BUNDLED = Path(os.environ.get("GLOSSATOR_MODELS") or _PACKAGED).absolute()
 BUNDLED_MODEL, BUNDLED_ENCODER, BUNDLED_GUESSER, BUNDLED_MULTILINGUAL, BUNDLED_WRITER = (
     BUNDLED / name for name in ("en", "encoder", "guesser", "multilingual", "writer")
 )
+BUNDLED_EXAMPLES = BUNDLED / "examples"
 # Hashing a larger file on every open would mean reading it whole; its size is still checked.
 HASH_ON_OPEN_BYTES = 64 << 20
 T = TypeVar("T")

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from glossator.arrays import unit
 from glossator.dictionary.formats.headings import Columns
+from glossator.dictionary.hints import Explainer, native_language
 from glossator.dictionary.offence import asks_for_offence, label_of
 from glossator.dictionary.sources import DictionaryLike, download_command
 from glossator.dictionary.types import ReadOptions, Sense
@@ -19,7 +21,6 @@ from glossator.text.lemmas import english_readings
 from glossator.text.target import check_text
 from glossator.text.tokens import WORD, normalise, tokenize, tokenize_often
 from glossator.vectors.exchange import VectorsLike
-from glossator.vectors.space import unit
 
 MOST_WORDS = 500
 # For a user's own vectors. The bundled guesser brings weights that were fitted for it.
@@ -61,6 +62,8 @@ class FoundWord:
     pos: str = ""
     synonyms: list[str] = field(default_factory=list)
     label: str = ""
+    hint: str = ""
+    translation: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,7 @@ class Finder:
         vectors: VectorsLike = None,
         encoder: PathLike | None = None,
         language: str | None = None,
+        native: str | None = None,
         encoding: str = "utf-8",
         columns: Columns | None = None,
         progress: Progress = silent,
@@ -89,6 +93,7 @@ class Finder:
         )
         how = ReadOptions(encoding, columns or {}, progress=progress)
         self.dictionary = self.models.dictionary(dictionary, how)
+        self._explainer = Explainer(self.dictionary, native_language(native, self.models.language))
         self.search = Search(self.models, self.dictionary, progress)
 
     def index(self) -> int:
@@ -119,7 +124,7 @@ class Finder:
         models, search = self.models, self.search
         scores = models.guesser.described(description) if models.guesser else None
         asked = unit(models.encoder.senses([Sense("", "", description)])[0])
-        if scores is None and models.encoder is models.static:
+        if scores is None and not asked.any():
             raise GlossatorError(
                 'No word of the description has a vector. Give one like "a young dog", '
                 "in the model's language."
@@ -128,7 +133,11 @@ class Finder:
         senses = search.guessed(guesses, filters, most) + search.nearest(asked, filters, most)
         senses += search.matching(description, filters, most) + search.spelled(filters, 5 * most)
         senses = list(dict.fromkeys(senses))
-        listed = [sense for sense in senses if sense.gloss]
+        # A sense fits as well as the better of its gloss and its hint.
+        hinted = {
+            s: Sense(s.meaning.word, s.pos, s.meaning.hint, s.id) for s in senses if s.meaning
+        }
+        listed = [sense for sense in (*senses, *hinted.values()) if sense.gloss]
         table = unit(models.encoder.senses(listed)) if listed else np.zeros((0, len(asked)))
         fits = dict(zip(listed, (table @ asked).tolist(), strict=True))
         grammar, vectors = function_words(models.language), models.vectors
@@ -137,8 +146,9 @@ class Finder:
         stems = {word[:_STEM] for word in words}
 
         def row(sense: Sense) -> dict[str, float]:
-            word, fit = normalise(sense.word), fits.get(sense, 0.0)
-            own = {token[:_STEM] for token in tokenize_often(sense.gloss) if token not in grammar}
+            best = max(sense, hinted.get(sense, sense), key=lambda own: fits.get(own, 0.0))
+            word, fit = normalise(sense.word), fits.get(best, 0.0)
+            own = {token[:_STEM] for token in tokenize_often(best.gloss) if token not in grammar}
             overlap = len(stems & own) / (len(stems) + 1)
             return {
                 "find.guess": guesses.of(word),
@@ -196,10 +206,10 @@ class Finder:
             ranked = by_word({sense: s for sense, s in scored.items() if not label_of(sense)})
             if len(ranked) >= _LEADING:  # or else they would be among the first all the same
                 ranked |= {s: min(ranked.values()) for s in by_word(scored) if s not in ranked}
-        return Found(description, _grouped(ranked)[:top])
+        return Found(description, _grouped(ranked, self._explainer, top))
 
 
-def _grouped(ranked: dict[Sense, float]) -> list[FoundWord]:
+def _grouped(ranked: dict[Sense, float], explainer: Explainer, top: int) -> list[FoundWord]:
     """A row for each meaning, under its likeliest word. No word heads two rows."""
     rows: dict[object, list[Sense]] = {}
     heads: set[str] = set()
@@ -212,8 +222,9 @@ def _grouped(ranked: dict[Sense, float]) -> list[FoundWord]:
             heads.add(normalise(sense.word))
     whole = np.logaddexp.reduce([ranked[own[0]] for own in rows.values()])
     found = []
-    for best, *others in rows.values():
+    for best, *others in list(rows.values())[:top]:
         names = dict.fromkeys(sense.word for sense in others if sense.word != best.word)
         facts = best.gloss or None, best.id, best.source, best.pos, list(names), label_of(best)
-        found.append(FoundWord(best.word, float(np.exp(ranked[best] - whole)), *facts))
+        score, plain = float(np.exp(ranked[best] - whole)), explainer.of(best)
+        found.append(FoundWord(best.word, score, *facts, plain.hint, list(plain.translation)))
     return found

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from glossator.arrays import unit
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.types import Sense
 from glossator.files import cache
@@ -16,7 +17,6 @@ from glossator.progress import Progress, silent
 from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
 from glossator.text.tokens import normalise, tokenize
-from glossator.vectors.space import unit
 
 SMALL = 1000
 """A dictionary of so many senses is encoded whole."""
@@ -108,6 +108,7 @@ class Search:
             for row in dictionary.senses_at(rows).values()
             for sense in dictionary.senses(key_of(row.word))
             if (sense.id, sense.gloss, sense.source) == (row.id, row.gloss, row.source)
+            or (row.meaning and sense.id == next(iter(row.meaning.covers), None))
         )
         return list(dict.fromkeys(found))
 
@@ -181,7 +182,9 @@ class Search:
 
     def smallness(self, sense: Sense) -> float:
         """From 0 for a general dictionary to 1 for a glossary, whose every term is likelier."""
-        size = len(self.dictionary.rows[sense.source]) if self.dictionary and sense.source else 1e9
+        if sense.meaning or not (self.dictionary and sense.source):
+            return 0.0
+        size = len(self.dictionary.rows[sense.source])
         return float(np.clip(np.log(100_000 / size) / np.log(100), 0, 1))
 
     def share(self, sense: Sense) -> float:

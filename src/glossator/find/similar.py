@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from glossator.arrays import unit
 from glossator.dictionary.lookup import readings_of
 from glossator.dictionary.offence import label_of
 from glossator.dictionary.types import Sense
@@ -18,7 +19,6 @@ from glossator.text.lemmas import english_readings
 from glossator.text.spelling import is_affix, near_spellings, parts_of
 from glossator.text.target import Use
 from glossator.text.tokens import tokenize
-from glossator.vectors.space import unit
 
 USUAL_WEIGHTS = {
     "similar.context": 1.0,  # the guesser's log-probability, from the contexts
@@ -67,13 +67,17 @@ class Hinter:
     def _grammar(self) -> frozenset[str]:
         return function_words(self.models.language)
 
+    @property
+    def _is_general(self) -> bool:
+        return bool(self.models.guesser and self.models.guesser.is_general)
+
     def _rarity(self, word: str) -> float | None:
         rows = self.search.rows
         return rows[word] / len(rows) if word in rows and len(word) > 2 else None
 
     def parts(self, word: str) -> list[str]:
         """None for a common word, which means more than its parts."""
-        if not self.models.bundled or word in self.search.rows:
+        if not self._is_general or word in self.search.rows:
             return []
         return parts_of(word, self._rarity)
 
@@ -83,6 +87,8 @@ class Hinter:
 
     def words_in_place_of(self, uses: Sequence[Use]) -> list[str]:
         """By the contexts alone, since a known word in a new sense would mislead."""
+        if not self._is_general:
+            return []
         guesses, own = self._from_contexts(uses), key_of(uses[0].lemma or uses[0].target)
         found = (sense.word for sense in self.search.guessed(guesses, Filters(), _WORDS))
         return [word for word in dict.fromkeys(found) if word not in (own, *self._grammar)]

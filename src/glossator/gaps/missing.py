@@ -106,10 +106,8 @@ class MissingWords:
 
     def _keyness(self, word: str, count: int) -> float:
         """Beside a glossary, what is commoner here than in English at large matters most."""
-        if not self.models.bundled:
+        if not (usual := min(self.models.usual_share(own) or 0 for own in word.split())):
             return 1.0
-        vectors = self.models.vectors
-        usual = min(float(vectors.frequencies[vectors.find(own)]) for own in word.split())
         return math.log2(2 + min(count / self.concordance.tokens / usual, 1000))
 
     def words(self, most: int, progress: Progress) -> list[Missing]:

@@ -12,7 +12,6 @@ from glossator.entry.drafter import Drafter
 from glossator.entry.sampling import Read
 from glossator.gaps.plain import is_plain
 from glossator.progress import Progress
-from glossator.reading.kinds import NAME
 from glossator.text.keys import key_of
 from glossator.text.sentence import Sentence
 from glossator.text.tokens import tokenize
@@ -41,9 +40,9 @@ def _doubts(drafter: Drafter, sample: int, progress: Progress) -> dict[str, list
         progress("Reading sentences", start, len(sentences))
         lines = [Sentence(text) for text in sentences[start : start + _SENTENCES_AT_ONCE]]
         for unit in (unit for own in drafter.reader.read(lines) for unit in own):
-            if unit.choice and unit.sense and unit.kind != NAME and len(unit.words) == 1:
+            if unit.sense and not unit.is_name and len(unit.words) == 1:
                 # Word vectors give no chance of none, and then the fit must serve.
-                doubt = -float(unit.choice.fits.max()) if unit.bar is None else unit.none
+                doubt = -float(unit.fits.max()) if unit.bar is None else unit.none
                 found[key_of(unit.sense.word)].append(doubt)
     return found
 

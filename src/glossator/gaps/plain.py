@@ -4,7 +4,6 @@ import regex
 
 from glossator.entry.sampling import Read
 from glossator.text.function_words import function_words
-from glossator.text.labels import OPEN_CLASSES
 from glossator.text.language import other_language
 from glossator.text.tokens import tokenize
 from glossator.text.words import word_spans
@@ -21,7 +20,7 @@ def is_plain(read: Read, language: str) -> bool:
     )
     return (
         is_prose
-        and unit.kind in OPEN_CLASSES
+        and unit.is_ordinary
         and len(unit.words) <= len(tokenize(use.target))  # `vice`, in `vice versa`
         and any(start == use.span[0] for start, _ in word_spans(use.sentence, language))
         and not _JOINED.search(use.before[-1:] + use.after[:1])

@@ -13,8 +13,7 @@ from glossator.files.opening import Paths
 from glossator.gaps.missing import MissingWords
 from glossator.gaps.new_senses import new_senses
 from glossator.progress import Progress, silent
-from glossator.reading.choosing import Gloss
-from glossator.writing.written import drafts_of
+from glossator.reading.glosses import Gloss
 
 KINDS = "missing", "new sense"
 SENTENCES, MOST_SENTENCES, MOST_TOP = 8000, 1_000_000, 1000
@@ -86,7 +85,9 @@ def find_gaps(
             words.append(
                 Gap(new.word, "new sense", new.count, examples, describer.similar(uses[-1][1]))
             )
-    for done, gloss in enumerate(drafts_of(drafter.reader, uses)):
+    # Only a language model's gloss is good enough to offer.
+    writing = drafter.models.writing if drafter.models.language_model else None
+    for done, gloss in enumerate(writing.drafts(drafter.reader, uses) if writing else ()):
         words[done] = replace(words[done], gloss=gloss)
         progress("Writing glosses", done + 1, len(words))
     return Gaps(size, min(sample, size) * ("new sense" in kinds), words)

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 import regex
+from msgspec import structs
 
 from glossator.encoders.encoder import HIDDEN, Encoder
-from glossator.reading.choosing import Asked, Choice, choose
+from glossator.reading.choosing import choose
+from glossator.reading.reading import Reading
 from glossator.text.function_words import function_words
 from glossator.text.target import Use
 from glossator.text.tokens import WORD, normalise
@@ -44,12 +46,13 @@ def words_around(use: Use, language: str = "en") -> dict[str, tuple[str, int]]:
 
 
 def _suspects(
-    choice: Choice, words: dict[str, tuple[str, int]], alone: dict[str, np.ndarray]
+    choice: Reading, words: dict[str, tuple[str, int]], alone: dict[str, np.ndarray]
 ) -> list[str]:
     """The words that, read alone, most favour the best sense over its rivals."""
     if len(words) <= TRIED:
         return list(words)
-    odds, vectors = choice.log_odds, choice.menu.vectors
+    assert choice.menu
+    odds, vectors = np.log(choice.shares + 1e-300), choice.menu.vectors[: len(choice.shares)]
     rivals = np.exp(np.where(np.arange(len(odds)) == odds.argmax(), -np.inf, odds - odds.max()))
     lead = vectors[odds.argmax()] - rivals @ vectors / rivals.sum()
     cues = {word: alone[word] @ lead + _NEXT_TO_IT / far for word, (_, far) in words.items()}
@@ -61,11 +64,12 @@ class Reasons:
         self.encoder, self.language = encoder, language
         self._alone: dict[str, np.ndarray] = {}
 
-    def of(self, asked: Sequence[Asked]) -> Iterator[list[list[str]]]:
-        """For each, each candidate's words, strongest first."""
-        choices = choose(asked)
+    def of(self, asked: Sequence[Reading]) -> Iterator[list[list[str]]]:
+        """For each reading that has a menu, each candidate's words, strongest first."""
+        choices = choose([(own, own.menu) for own in asked if own.menu])
         around = [
-            words_around(a.use, self.language) if a.menu.candidates[1:] else {} for a in asked
+            words_around(own.use, self.language) if own.menu and own.menu.meanings[-1] else {}
+            for own in choices
         ]
         needed, alone = {word for own in around if len(own) > TRIED for word in own}, self._alone
         if new := sorted(word for word in needed if word not in alone):
@@ -74,10 +78,10 @@ class Reasons:
         if len(alone) > _MOST_KEPT:
             self._alone = {}  # not cleared, since another thread may be reading it
         tried = [_suspects(*pair, alone) for pair in zip(choices, around, strict=True)]
-        hidden = [(a, hiding(a.use, w)) for a, own in zip(asked, tried, strict=True) for w in own]
+        hidden = [(a, hiding(a.use, w)) for a, own in zip(choices, tried, strict=True) for w in own]
         vectors = self.encoder.uses([use for _, use in hidden]) if hidden else np.zeros((0, 0))
-        again = [a._replace(vector=vectors[row]) for row, (a, _) in enumerate(hidden)]
-        without_one = iter(choose(again))
+        again = [structs.replace(a, vector=vectors[row]) for row, (a, _) in enumerate(hidden)]
+        without_one = iter(choose([(own, own.menu) for own in again if own.menu]))
         for choice, words, own in zip(choices, around, tried, strict=True):
             without = [next(without_one).log_odds for _ in own]
             falls = choice.log_odds - np.reshape(without, (len(own), len(choice.fits)))

@@ -1,12 +1,14 @@
 """One sentence on its way through the reader: its words, and the phrases that they could make."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from glossator.dictionary.index import Dictionary
-from glossator.dictionary.lookup import Phrase, phrases_in, senses_of_word
+from glossator.dictionary.lookup import senses_of_word
+from glossator.dictionary.phrases import Phrase, phrases_in
 from glossator.encoders.encoder import Signs, Span
 from glossator.reading import kinds
 from glossator.reading.weights import Weights
@@ -41,26 +43,26 @@ def _bearing_on(focus: Span, phrases: Sequence[Phrase]) -> list[Phrase]:
 class Hearing:
     """`spans` are all that the encoder must read. `hear` takes what it says of them."""
 
-    def __init__(self, line: Sentence, dictionary: Dictionary | None, language: str) -> None:
-        self.line, self.language = line, language
-        self.text = as_read(line.text, language)
-        self.words = word_spans(line.text, language)
-        self.tags = {(tag.start, tag.end): tag for tag in line.tags}
+    def __init__(self, sentence: Sentence, dictionary: Dictionary | None, language: str) -> None:
+        self.names, self.focus, self.language = sentence.names, sentence.focus, language
+        self.text = as_read(sentence.text, language)
+        self.words = word_spans(sentence.text, language)
+        self.tags = {(tag.start, tag.end): tag for tag in sentence.tags}
         self.phrases: list[Phrase] = []
         self.hyphenated: list[Phrase] = []
         if dictionary:
             words = set(self.words)
             listed = phrases_in(self.text, dictionary, language)
             self.phrases = [phrase for phrase in listed if not words.isdisjoint(phrase.words)]
-            if line.focus:
-                self.phrases = _bearing_on(line.focus, self.phrases)
+            if sentence.focus:
+                self.phrases = _bearing_on(sentence.focus, self.phrases)
             self.hyphenated = [
                 Phrase("", "", run)
                 for run in self._hyphenated()
                 if senses_of_word(self.text[run[0][0] : run[-1][1]], False, dictionary, language)
                 or self.text[slice(*run[0])].lower() == "re"  # `re-sign` holds no `re`
             ]
-        spans = [*self.words, *filter(None, [line.focus])]
+        spans = [*self.words, *filter(None, [sentence.focus])]
         for phrase in (*self.phrases, *self.hyphenated):
             spans += [phrase.span, *phrase.words]
         self.spans = list(dict.fromkeys(spans))
@@ -86,9 +88,12 @@ class Hearing:
             else:
                 if listed:
                     self.chances[row] = kinds.as_unlisted(self.chances[row])
-                if word in self.line.names:
+                if word in self.names:
                     self.chances[row] = kinds.as_seen_before(self.chances[row], weights)
         self._kinds = dict(zip(self.spans, map(kinds.likeliest, self.chances), strict=True))
+
+    def form(self, word: Span) -> str:
+        return self.text[word[0] : word[1]]
 
     def kind(self, word: Span) -> str:
         return self._kinds[word]
@@ -122,7 +127,7 @@ class Hearing:
     def extent(self, phrase: Phrase) -> Span:
         """`picked it up` is shown whole, but `picked the pen up` leaves `pen` its own sense."""
         first, last = phrase.words[0], phrase.words[-1]
-        between = self.words[self.rows[first] + 1 : self.rows[last]]
-        if phrase.split and any(self.kind(word) != kinds.GRAMMAR for word in between):
+        between = self.words[bisect_right(self.words, first) : bisect_left(self.words, last)]
+        if any(self.kind(w) != kinds.GRAMMAR and w not in phrase.words for w in between):
             return first
         return first[0], last[1]

@@ -1,24 +1,28 @@
-"""The one reader. It gives each word its kind, its unit, and its senses with their chances."""
+"""The one reader. It gives each word its kind, its unit, and its meanings with their chances."""
 
 import math
-import threading
-from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import Literal, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from glossator.dictionary.index import Dictionary
-from glossator.dictionary.lookup import Phrase, preferred, senses_of_phrase, senses_of_word
+from glossator.dictionary.hints import LEVELS, Explainer
+from glossator.dictionary.index import WORDS_KEPT, Dictionary
+from glossator.dictionary.indexing import PLAIN
+from glossator.dictionary.lookup import preferred, senses_of_phrase, senses_of_word
+from glossator.dictionary.phrases import Phrase
 from glossator.dictionary.types import Candidate
-from glossator.encoders.encoder import BAR_SCALE, KINDS, Signs, Span
-from glossator.models import Models
+from glossator.encoders.encoder import KINDS, Encoder, Signs, Span
 from glossator.reading import kinds
-from glossator.reading.choosing import Asked, Choice, Menu, choose, kinds_served
+from glossator.reading.choosing import choose
+from glossator.reading.evidence import fallback_evidence, phrase_evidence
 from glossator.reading.hearing import Hearing, sentence_of
-from glossator.reading.unit import Unit
-from glossator.reading.weights import Weights, logistic, logit
+from glossator.reading.menus import Menus, kinds_served
+from glossator.reading.reading import Reading
+from glossator.reading.signs import read_with_signs
+from glossator.reading.weights import AKIN_ABOVE, RELATED_ABOVE, SAME_ABOVE, Weights, logistic
 from glossator.text.keys import key_of
 from glossator.text.labels import part_of_speech
 from glossator.text.sentence import Sentence
@@ -26,224 +30,212 @@ from glossator.text.target import Use
 
 LARGEST_GLOSSARY = 20_000
 """In senses. A larger dictionary of the user's is taken for a general one."""
-_SENSES_KEPT = 50_000
 # Encoding senses is the slow part, so none are encoded for what is this unlikely to be meant.
 _HOPELESS_LINK, _HOPELESS_FALLBACK = -5.0, 0.02
+_EASIEST_LOOKED_UP = LEVELS.index("B1")
+Likeness = Literal["same", "related", "different"]
+
+
+class Possible(NamedTuple):
+    """A phrase's reading, and the evidence that it is meant."""
+
+    reading: Reading
+    evidence: dict[str, float]
 
 
 class Reader:
-    """Safe to share among threads."""
+    """Safe to share among threads. `native` is the language of the translations."""
 
-    def __init__(self, models: Models, dictionary: Dictionary | None) -> None:
-        self.models, self.dictionary, self.language = models, dictionary, models.language
-        self.weights = Weights(models.encoder.weights)
-        self._terms = dictionary is not None and len(dictionary) < LARGEST_GLOSSARY
-        self._menus: OrderedDict[tuple[Candidate, ...], Menu] = OrderedDict()
-        self._turn, self._senses_kept = threading.Lock(), 0
+    def __init__(
+        self, encoder: Encoder, language: str, dictionary: Dictionary | None, native: str = ""
+    ) -> None:
+        self.encoder, self.language, self.dictionary = encoder, language, dictionary
+        self.weights, self.explainer = Weights(encoder.weights), Explainer(dictionary, native)
+        self._has_plain = dictionary is not None and PLAIN in dictionary.kinds.values()
+        is_small = dictionary is not None and len(dictionary) < LARGEST_GLOSSARY
+        self.is_glossary = is_small and not self._has_plain
+        self._menus = Menus(encoder, self.explainer, self.is_glossary)
+        self._is_looked_up = lru_cache(WORDS_KEPT)(self._is_hard_grammar)
 
-    def read(self, lines: Sequence[Sentence]) -> list[list[Unit]]:
-        """Each line's units in order, but for grammar; or the one unit at its focus."""
-        sentences = self.hear(lines)
-        phrases = self.phrases(sentences)
-        found = [list(self._units(*pair)) for pair in zip(sentences, phrases, strict=True)]
-        units = iter(self.weighed([unit for own in found for unit in own]))
-        return [[next(units) for _ in own] for own in found]
+    def read(self, sentences: Sequence[Sentence]) -> list[list[Reading]]:
+        """Each sentence's readings in order, but for easy grammar; or the one at its focus."""
+        heard = self.hear(sentences)
+        pairs = zip(heard, self.phrases(heard), strict=True)
+        found = [list(self._readings(*pair)) for pair in pairs]
+        readings = iter(self.weighed([reading for own in found for reading in own]))
+        return [[next(readings) for _ in own] for own in found]
 
-    def read_uses(self, uses: Iterable[Use], pos: str = "") -> list[Unit]:
-        return [unit for (unit,) in self.read([sentence_of(use, pos) for use in uses])]
+    def read_uses(self, uses: Iterable[Use], pos: str = "") -> list[Reading]:
+        return [reading for (reading,) in self.read([sentence_of(use, pos) for use in uses])]
 
-    def hear(self, lines: Sequence[Sentence]) -> list[Hearing]:
-        """One pass of the model over each line."""
-        if not lines:
+    def hear(self, sentences: Sequence[Sentence]) -> list[Hearing]:
+        """One pass of the model over each sentence."""
+        if not sentences:
             return []
-        sentences = [Hearing(line, self.dictionary, self.language) for line in lines]
-        vectors, signs = self.models.read([(own.text, own.spans) for own in sentences])
-        end = 0
-        for sentence in sentences:
-            rows = slice(end, end := end + len(sentence.spans))
+        heard = [Hearing(sentence, self.dictionary, self.language) for sentence in sentences]
+        marked = [(own.text, own.spans) for own in heard]
+        (vectors, signs), end = read_with_signs(self.encoder, marked, self.language), 0
+        for hearing in heard:
+            rows = slice(end, end := end + len(hearing.spans))
             own = Signs(*(None if table is None else table[rows] for table in signs))
-            sentence.hear(vectors[rows], own, self.weights)
-        return sentences
+            hearing.hear(vectors[rows], own, self.weights)
+        return heard
 
-    def phrases(self, sentences: Sequence[Hearing]) -> list[dict[Phrase, dict[str, float]]]:
-        """Each sentence's possible phrases, with the evidence that each is meant."""
-        asked = [
-            (sentence, phrase, unit)
-            for sentence in sentences
-            for phrase in sentence.phrases
-            if any(sentence.kind(word) != kinds.GRAMMAR for word in phrase.words)
-            for unit in [self._of_phrase(sentence, phrase)]
-            if sentence.link(phrase) > _HOPELESS_LINK or self._is_term(unit.listed)
-        ]
-        choices = self.choices([(unit, preferred(unit.listed)) for *_, unit in asked])
-        found: dict[Hearing, dict[Phrase, dict[str, float]]] = {own: {} for own in sentences}
-        for (sentence, phrase, unit), choice in zip(asked, choices, strict=True):
-            senses = [candidate.sense for candidate in choice.candidates]
-            verb = sentence.chances_of(phrase.words[:1])[KINDS.index("verb")]
-            found[sentence][phrase] = {
-                "phrase": 1.0,
-                "phrase.link": sentence.link(phrase),
-                "phrase.margin": choice.margin,
-                "phrase.verb": math.log(verb + 1e-3) * all(s.pos == "verb" for s in senses),
-                "phrase.split": phrase.split,
-                "phrase.long": len(phrase.words) > 2,
-                "phrase.fallback": senses[0].fallback,
-                "phrase.term": self._is_term(unit.listed) and not phrase.split,
-            }
+    def phrases(self, heard: Sequence[Hearing]) -> list[dict[Phrase, Possible]]:
+        """Each sentence's possible phrases."""
+        asked = [(h, phrase) for h in heard for phrase in h.phrases if self._may_be(h, phrase)]
+        readings = [self._of_phrase(*pair) for pair in asked]
+        found: dict[Hearing, dict[Phrase, Possible]] = {hearing: {} for hearing in heard}
+        weighed = self.weigh([(own, preferred(own.listed)) for own in readings])
+        for (hearing, phrase), own in zip(asked, weighed, strict=True):
+            facts = self._is_term(own.listed), self._has_plain
+            found[hearing][phrase] = Possible(own, phrase_evidence(hearing, phrase, own, *facts))
         return list(found.values())
 
-    def _is_term(self, candidates: Sequence[Candidate]) -> bool:
-        return self._terms or any(candidate.sense.special for candidate in candidates)
+    def _may_be(self, hearing: Hearing, phrase: Phrase) -> bool:
+        """The plain dictionary's phrases have examples, and need not rely on the link."""
+        assert self.dictionary
+        listed = senses_of_phrase(phrase.key, phrase.pos, self.dictionary)
+        if listed[0].sense.meaning and not phrase.split:
+            return True
+        return (hearing.link(phrase) > _HOPELESS_LINK or self._is_term(listed)) and any(
+            hearing.kind(word) != kinds.GRAMMAR for word in phrase.words
+        )
 
-    def _unit(
-        self, sentence: Hearing, at: Span, words: tuple[Span, ...], listed: Sequence[Candidate]
-    ) -> Unit:
-        row, chances = sentence.rows[at], sentence.chances_of(words)
-        bars = sentence.signs.bars
-        kind = sentence.kind(words[0]) if len(words) == 1 else kinds.likeliest(chances)
+    def _is_term(self, candidates: Sequence[Candidate]) -> bool:
+        return self.is_glossary or any(candidate.sense.special for candidate in candidates)
+
+    def _is_hard_grammar(self, form: str) -> bool:
+        """Whether a learner would look it up, as `albeit`, since it has no easy meaning."""
+        if not (self.dictionary and self._has_plain):
+            return False
+        listed = senses_of_word(form, False, self.dictionary, self.language)
+        meanings = [own.sense.meaning for own in listed if own.sense.meaning]
+        return min((LEVELS.index(own.level) for own in meanings), default=0) >= _EASIEST_LOOKED_UP
+
+    def _reading(
+        self, hearing: Hearing, at: Span, words: tuple[Span, ...], listed: Sequence[Candidate]
+    ) -> Reading:
+        row, chances, bars = hearing.rows[at], hearing.chances_of(words), hearing.signs.bars
+        kind = hearing.kind(words[0]) if len(words) == 1 else kinds.likeliest(chances)
         unlisted = 0.0
-        if sentence.is_only(at):
+        if hearing.is_only(at):
             # A word alone shows nothing of its kind, and fits all its senses as well.
-            bars, chances = None, chances if at in sentence.tags else kinds.ANY_CLASS
+            bars, chances = None, chances if at in hearing.tags else kinds.ANY_CLASS
         elif kind in (kinds.NAME, kinds.GRAMMAR):
             column = KINDS.index(kind)
             own = [c for c in listed if kinds_served(c.sense, self._is_term([c]))[column]]
-            is_part = kind == kinds.NAME and len(words) == 1 and sentence.in_longer_name(at)
+            is_part = kind == kinds.NAME and len(words) == 1 and hearing.in_longer_name(at)
             if not own or (is_part and not self._is_term(own)):
                 unlisted = float(chances[kinds.AT_NAME] + chances[kinds.AT_GRAMMAR])
             listed = own or listed
-        use, bar = Use.near(sentence.text, *at), None if bars is None else bars.item(row)
-        return Unit(at, words, use, sentence.vectors[row], chances, bar, listed, unlisted)
+        use, bar = Use.near(hearing.text, *at), None if bars is None else bars.item(row)
+        return Reading(at, words, use, hearing.vectors[row], chances, bar, listed, unlisted)
 
-    def _of_phrase(self, sentence: Hearing, phrase: Phrase) -> Unit:
+    def _of_phrase(self, hearing: Hearing, phrase: Phrase) -> Reading:
         if not (phrase.key and self.dictionary):  # one word with a hyphen
-            return self._of_word(sentence, phrase.span, phrase.words)
+            return self._of_word(hearing, phrase.span, phrase.words)
         listed = senses_of_phrase(phrase.key, phrase.pos, self.dictionary)
-        unit = self._unit(sentence, phrase.span, phrase.words, listed)
-        return replace(unit, span=sentence.extent(phrase))
+        reading = self._reading(hearing, phrase.span, phrase.words, listed)
+        return replace(reading, span=hearing.extent(phrase))
 
-    def _of_word(self, sentence: Hearing, span: Span, words: tuple[Span, ...]) -> Unit:
+    def _of_word(self, hearing: Hearing, span: Span, words: tuple[Span, ...]) -> Reading:
         """A lemma or a part of speech that was given is taken at its word."""
         listed: Sequence[Candidate] = ()
         if dictionary := self.dictionary:
-            tag, form = sentence.tags.get(span), sentence.text[span[0] : span[1]]
+            tag, form = hearing.tags.get(span), hearing.text[span[0] : span[1]]
             if tag and tag.lemma:
                 listed = senses_of_word(tag.lemma, True, dictionary, self.language)
             listed = listed or senses_of_word(form, False, dictionary, self.language)
             if tag and (pos := part_of_speech(tag.pos)):
                 # A tagger's classes need not be the dictionary's, but a question's are meant to be.
-                listed = _of_class(listed, pos) or (() if sentence.line.focus else listed)
-        return self._unit(sentence, span, words, listed)
+                listed = _of_class(listed, pos) or (() if hearing.focus else listed)
+        return self._reading(hearing, span, words, listed)
 
-    def _units(self, sentence: Hearing, found: dict[Phrase, dict[str, float]]) -> Iterator[Unit]:
-        """Longer and likelier phrases come first, and no two units share a word."""
-        odds = {phrase: self.weights.total(evidence) for phrase, evidence in found.items()}
-        odds |= dict.fromkeys(sentence.hyphenated, math.inf)
-        covering: dict[Span, Phrase] = {}
+    def _readings(self, hearing: Hearing, found: dict[Phrase, Possible]) -> Iterator[Reading]:
+        """Longer and likelier phrases come first, and no two readings share a word."""
+        odds = {phrase: self.weights.total(own.evidence) for phrase, own in found.items()}
+        odds |= dict.fromkeys(hearing.hyphenated, math.inf)
+        covering: dict[Span, Reading] = {}
         for phrase in sorted(odds, key=lambda own: (-len(own.words), -odds[own])):
             if odds[phrase] > 0 and covering.keys().isdisjoint(phrase.words):
-                covering |= dict.fromkeys(phrase.words, phrase)
-        if focus := sentence.line.focus:
-            yield self._at_focus(sentence, focus, covering)
+                own = found[phrase].reading if phrase in found else self._of_phrase(hearing, phrase)
+                covering |= dict.fromkeys(phrase.words, own)
+        if hearing.focus:
+            yield self._at_focus(hearing, hearing.focus, covering)
             return
-        for word in sorted({*sentence.words, *covering}):
-            if (meant := covering.get(word)) and word == meant.words[0]:
-                yield self._of_phrase(sentence, meant)
-            elif not meant and sentence.kind(word) != kinds.GRAMMAR:
-                unit = self._of_word(sentence, word, (word,))
-                yield replace(unit, listed=()) if unit.unlisted else unit
+        for word in sorted({*hearing.words, *covering}):
+            if meant := covering.get(word):
+                yield from [meant] * (word == meant.words[0])
+            elif hearing.kind(word) != kinds.GRAMMAR or self._is_looked_up(hearing.form(word)):
+                reading = self._of_word(hearing, word, (word,))
+                yield replace(reading, listed=()) if reading.unlisted else reading
 
-    def _at_focus(self, sentence: Hearing, focus: Span, covering: dict[Span, Phrase]) -> Unit:
-        inside = tuple(w for w in sentence.spans if w in covering and focus[0] <= w[0] < focus[1])
-        tag = sentence.tags.get(focus)
+    def _at_focus(self, hearing: Hearing, focus: Span, covering: dict[Span, Reading]) -> Reading:
+        inside = tuple(w for w in hearing.spans if w in covering and focus[0] <= w[0] < focus[1])
+        words = tuple(word for word in hearing.words if focus[0] <= word[0] < focus[1])
+        alone, tag = self._of_word(hearing, focus, words or (focus,)), hearing.tags.get(focus)
         if inside and not (tag and tag.lemma):
-            unit, word = (
-                self._of_phrase(sentence, covering[inside[0]]),
-                sentence.text[slice(*focus)],
-            )
-            is_listed = self.dictionary and senses_of_word(
-                word, False, self.dictionary, self.language
-            )
-            stands_alone = is_listed and _is_defined_by(word, unit)
-            is_asked = unit.span == focus or (inside == (focus,) and not stands_alone)
-            if is_asked and _of_class(unit.listed, part_of_speech(tag.pos if tag else "")):
-                return unit
-        words = tuple(word for word in sentence.words if focus[0] <= word[0] < focus[1])
-        return self._of_word(sentence, focus, words or (focus,))
+            phrase = covering[inside[0]]
+            if inside == (focus,):
+                is_asked = not (alone.listed and _is_defined_by(hearing.form(focus), phrase))
+            else:
+                is_asked = phrase.span == focus or not alone.listed
+            if is_asked and _of_class(phrase.listed, part_of_speech(tag.pos if tag else "")):
+                return phrase
+        return alone
 
-    def weighed(self, units: Sequence[Unit]) -> list[Unit]:
-        """With their choices. Wiktionary is asked only where WordNet may lack the meaning."""
-        choices = iter(self.choices([(u, preferred(u.listed)) for u in units if u.listed]))
-        weighed = [replace(unit, choice=next(choices)) if unit.listed else unit for unit in units]
+    def weighed(self, readings: Sequence[Reading]) -> list[Reading]:
+        """With their choices. Wiktionary is asked only where the others may lack the meaning."""
+        new = [(own, preferred(own.listed)) for own in readings if own.listed and not own.menu]
+        fresh = iter(self.weigh(new))
+        weighed = [next(fresh) if own.listed and not own.menu else own for own in readings]
         asked = {
-            at: (unit, [candidate for candidate in unit.listed if candidate.sense.fallback])
-            for at, unit in enumerate(weighed)
-            if unit.choice and unit.none > _HOPELESS_FALLBACK and not unit.unlisted
-            if len(unit.listed) > len(unit.choice.candidates)
+            at: (own, [candidate for candidate in own.listed if candidate.sense.fallback])
+            for at, own in enumerate(weighed)
+            if own.menu and own.none > _HOPELESS_FALLBACK and not own.unlisted
+            if len(own.listed) > len(own.menu.candidates)
         }
-        for at, other in zip(asked, self.choices(list(asked.values())), strict=True):
-            first = weighed[at].choice
-            assert first
-            lacking = logistic(self.weights.total(fallback_evidence(first, other)))
+        for at, other in zip(asked, self.weigh(list(asked.values())), strict=True):
+            lacking = logistic(self.weights.total(fallback_evidence(weighed[at], other)))
             if lacking > 0.5:
-                weighed[at] = replace(weighed[at], choice=replace(other, within=lacking))
+                weighed[at] = replace(other, within=lacking)
         return weighed
 
-    def choices(self, asked: Sequence[tuple[Unit, Sequence[Candidate]]]) -> list[Choice]:
-        """How each unit fits some candidates, which need not be its own."""
-        menus = self._menus_of([tuple(candidates) for _, candidates in asked])
-        return choose(
-            [
-                Asked(unit.use, menu, unit.vector, unit.kinds, unit.bar, unit.unlisted)
-                for (unit, _), menu in zip(asked, menus, strict=True)
-            ]
-        )
+    def weigh(
+        self,
+        asked: Sequence[tuple[Reading, Sequence[Candidate]]],
+        weights: Mapping[str, float] | None = None,
+    ) -> list[Reading]:
+        """Each reading with some candidates, which need not be its own. A writer has `weights`."""
+        own = Weights(self.weights | dict(weights)) if weights else self.weights
+        menus = self._menus.of([tuple(candidates) for _, candidates in asked], own)
+        return choose([(reading, menu) for (reading, _), menu in zip(asked, menus, strict=True)])
 
-    def _weights_for(self, candidate: Candidate) -> Weights:
-        writer = self.models.writer if candidate.sense.id is None else None
-        return Weights(self.weights | dict(writer.weights)) if writer else self.weights
+    def likeness(self, one: Reading, other: Reading) -> Likeness | None:
+        """Of two uses of one word. None if nothing can tell.
 
-    def _menus_of(self, keys: Sequence[tuple[Candidate, ...]]) -> list[Menu]:
-        with self._turn:
-            menus = {key: self._menus[key] for key in keys if key in self._menus}
-        if new := [key for key in dict.fromkeys(keys) if key not in menus]:
-            table, end = self.models.encoder.senses([c.sense for key in new for c in key]), 0
-            for key in new:
-                vectors = table[end : (end := end + len(key))].copy()
-                menus[key] = Menu(key, vectors, self._weights_for(key[0]), self._terms)
-        with self._turn:
-            for key, menu in menus.items():
-                self._senses_kept += 0 if self._menus.pop(key, None) else len(key)
-                self._menus[key] = menu
-            while self._senses_kept > _SENSES_KEPT:
-                self._senses_kept -= len(self._menus.popitem(last=False)[0])
-        return [menus[key] for key in keys]
-
-
-@lru_cache(512)
-def _twins(first: Menu, other: Menu) -> np.ndarray:
-    return (other.vectors @ first.vectors.T).max(1)
-
-
-def fallback_evidence(first: Choice, other: Choice) -> dict[str, float]:
-    """That the meaning is one of Wiktionary's, and none of WordNet's."""
-    lead = BAR_SCALE * float(other.shares @ other.fits - first.fits.max())
-    twins = _twins(first.menu, other.menu)
-    return {
-        "fallback": 1.0,
-        "fallback.none": logit(first.none),
-        "fallback.lead": lead,
-        "fallback.twin": BAR_SCALE * (float(other.shares @ twins) - 1),
-    }
+        A dictionary says what is the same. Where none of its senses fits, the uses do.
+        """
+        ours, theirs = (None if own.unfit else own.sense for own in (one, other))
+        if ours and theirs and (ours.identity == theirs.identity or ours.gloss == theirs.gloss):
+            return "same"
+        if SAME_ABOVE not in self.weights:
+            return "different" if ours and theirs else None
+        cosine = np.dot(*self.encoder.meanings(np.stack([one.vector, other.vector])))
+        if not (ours and theirs and one.menu and other.menu):
+            return "same" if cosine > self.weights[SAME_ABOVE] else "different"
+        is_akin = one.menu.topics()[one.best] @ other.menu.topics()[other.best] > AKIN_ABOVE
+        return "related" if is_akin or cosine > self.weights[RELATED_ABOVE] else "different"
 
 
 def _of_class(candidates: Sequence[Candidate], pos: str) -> list[Candidate]:
     return [c for c in candidates if not pos or c.sense.pos in (pos, "")]
 
 
-def _is_defined_by(word: str, phrase: Unit) -> bool:
+def _is_defined_by(word: str, phrase: Reading) -> bool:
     """`bank account` is defined by way of `bank`, which so keeps a meaning of its own there."""
     senses = [candidate.sense for candidate in preferred(phrase.listed)]
     texts = (key_of(" ".join([sense.gloss, *sense.related])).split() for sense in senses)
-    is_compound = not any(sense.pos == "verb" or sense.is_name for sense in senses)
+    is_compound = " " in phrase.use.target and not any(s.pos == "verb" or s.is_name for s in senses)
     return is_compound and all(key_of(word) in text for text in texts)

@@ -14,6 +14,19 @@ SENSES = {
     "dictionary.inflected": 0.0,  # the target is another form of its word
     "dictionary.name": -3.0,  # a name, for a common word in lower case
 }
+MEANINGS = {
+    "meaning.examples": 12.0,  # how like its examples the use is
+    "meaning.fit": 8.0,  # that of its best sense
+    "meaning.kind": 0.5,
+    "meaning.share": 0.8,
+    "meaning.inflected": 0.0,
+    "meaning.name": -3.0,
+    "meaning.own": 0.0,  # it covers no sense, so its fit is its hint's
+    "meaning.bare": 2.0,  # it has no examples
+    "meaning.bare.fit": 8.0,
+    "meaning.left_out": -3.0,  # a sense that no meaning covers
+    "meaning.left_out.share": 0.3,
+}
 WRITTEN = {
     "generated": -1.0,
     "generated.fit": 3.0,  # less the mean of the candidates'
@@ -31,6 +44,18 @@ NONE = {
     "none.bare": 0.0,  # the best sense is a gloss alone, as in most glossaries
     "none.name": 0.0,
 }
+LACKING = {  # the same, for a word of the plain dictionary
+    "lacking": -3.0,
+    "lacking.margin": -0.3,
+    "lacking.best": -0.2,
+    "lacking.size": 0.0,
+    "lacking.kind": 0.0,
+    "lacking.name": 0.0,
+    "lacking.examples": 0.0,
+    "lacking.shown": 0.0,
+    "lacking.own": 0.0,
+    "lacking.left_out": 0.0,
+}
 PHRASES = {
     "phrase": 0.0,
     "phrase.link": 1.0,
@@ -41,6 +66,22 @@ PHRASES = {
     "phrase.fallback": 0.0,
     "phrase.term": 6.0,  # a glossary lists a phrase because its texts use it
 }
+IDIOMS = {  # the same, where the plain dictionary is in use
+    "idiom": -6.0,
+    "idiom.link": 0.3,
+    "idiom.margin": 0.1,
+    "idiom.verb": 0.0,
+    "idiom.split": 0.0,
+    "idiom.long": 1.0,
+    "idiom.slots": 0.0,
+    "idiom.examples": 10.0,  # how like the examples of its best meaning the use is
+    "idiom.literal": -1.0,  # it can be meant literally
+    "idiom.literal.lead": 10.0,  # how much less like its literal examples the use is
+    "idiom.left_out": 5.0,  # only another dictionary has it
+    "idiom.left_out.link": 0.2,
+    "idiom.left_out.margin": 0.1,
+    "idiom.fallback": 0.0,
+}
 FALLBACK = {
     "fallback": -3.0,
     "fallback.none": 0.5,  # the log-odds that none of WordNet's senses is meant
@@ -48,12 +89,14 @@ FALLBACK = {
     "fallback.twin": 0.0,  # how nearly they only reword one of WordNet's
 }
 NAMES = {"name.seen": 2.0, "name.odds": 1.0}  # for a word that had a capital earlier
+USUAL = SENSES | MEANINGS | WRITTEN | NONE | LACKING | PHRASES | IDIOMS | FALLBACK | NAMES
 
 # These are fitted for an encoder, and have no usual value.
 USUAL_FIT = "usual.fit"  # the median of a use's best fit
 UNFIT_BELOW = "unfit.below"
 SAME_ABOVE, RELATED_ABOVE = "same.above", "related.above"  # the likeness of two uses
 NONSENSE_BELOW = "nonsense.below"  # a written gloss of a rare word is withheld below this score
+DRAFT_ABOVE = "draft.above"  # the score at which a gloss of CAMF's becomes a definition
 SURE_ABOVE = "sure.above"  # the score that a written gloss needs, not to be called unsure
 
 AKIN_ABOVE = 0.7  # definitions that are this alike count as one meaning, in training too
@@ -61,7 +104,7 @@ AKIN_ABOVE = 0.7  # definitions that are this alike count as one meaning, in tra
 
 class Weights(dict[str, float]):
     def __init__(self, fitted: Mapping[str, float]) -> None:
-        super().__init__(SENSES | WRITTEN | NONE | PHRASES | FALLBACK | NAMES | dict(fitted))
+        super().__init__(USUAL | dict(fitted))
 
     def total(self, evidence: Mapping[str, Any]) -> Any:
         """A number, or an array if the evidence is."""

@@ -31,7 +31,7 @@ _UNIVERSAL = {"noun": "NOUN", "verb": "VERB", "adjective": "ADJ", "adverb": "ADV
 _OWN_NOTES = "Sense=", "SenseScore=", "SenseSpan=", "SenseUnfit=", "SenseWritten="
 _COLUMNS = "text", "start", "end", "lemma", "pos", "id", "gloss", "score", "unsure", "unusual"
 _BESIDE = 250
-UNFIT = "fits none of the senses"
+UNFIT, UNLISTED = "fits none of the senses", "in no dictionary here"
 _PAGE = """<!doctype html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -54,8 +54,14 @@ small { color: GrayText; font-family: system-ui, sans-serif; }
 """  # noqa: E501
 
 
-def _remark(word: TaggedWord) -> str:
-    return f" ({DRAFT})" if word.origin == "generated" else f" ({UNFIT})" * word.unfit
+def said_of(word: TaggedWord) -> str:
+    """The hint first, and then the dictionary's own wording."""
+    if word.is_unlisted:
+        return f"{word.lemma}: {UNLISTED}"
+    name = word.lemma + f" ({word.pos})" * bool(word.pos) + f" [{word.label}]" * bool(word.label)
+    name += f" = {', '.join(word.translation)}" * bool(word.translation)
+    remark = f" ({DRAFT})" if word.origin == "generated" else f" ({UNFIT})" * word.unfit
+    return f"{name}: {' — '.join(dict.fromkeys(filter(None, [word.hint, word.gloss])))}{remark}"
 
 
 def _json_lines(found: Tagged) -> Iterator[str]:
@@ -70,23 +76,30 @@ def _text(found: Tagged) -> Iterator[str]:
         yield printable(" ".join(source.written.split())) + "\n"
         width = max((len(word.text) for word in words), default=0)
         for word in words:
-            name = f"{word.lemma} ({word.pos})" if word.pos else word.lemma
+            score = " " * 5 if word.is_unlisted else f"{word.score:.2f}{' ?'[word.unsure]}"
             shown = " ".join(word.text.split())
-            text = f"  {shown:{width}}  {word.score:.2f}{' ?'[word.unsure]} {name}: {word.gloss}"
-            yield printable(text + _remark(word)) + "\n"
+            yield printable(f"  {shown:{width}}  {score} {said_of(word)}") + "\n"
         yield "\n"
 
 
 def _csv(found: Tagged) -> Iterator[str]:
     places = "source", "document", "line", "offset"
-    last = "dictionary", "fields", "sentence", "unfit", "origin"
+    last = "dictionary", "fields", "sentence", "unfit", "origin", "hint", "translation"
     yield "\ufeff" + table_line([*places, *_COLUMNS, *last])
     for source, words in found:
         for word in words:
             offset, sentence, word = _excerpt(source, word)
             cells = source.name, source.document, source.line, offset
             fields = "; ".join(f"{name}: {value}" for name, value in word.fields.items())
-            rest = word.source or "", fields, sentence, str(word.unfit), word.origin
+            rest = (
+                word.source or "",
+                fields,
+                sentence,
+                str(word.unfit),
+                word.origin,
+                word.hint,
+                ", ".join(word.translation),
+            )
             values = (getattr(word, name) for name in _COLUMNS)
             yield table_line([*("" if v is None else str(v) for v in (*cells, *values)), *rest])
 
@@ -172,11 +185,7 @@ def _html(found: Tagged, dictionary: Dictionary, with_ids: bool) -> Iterator[str
         for word in words:
             used.add(word.source)
             classes = " ".join(["word", *["unusual"] * word.unusual, *["unsure"] * word.unsure])
-            gloss = escape(
-                f"{word.lemma} ({word.pos}): {word.gloss}".replace(" ()", "")
-                + f" [{word.id}]" * bool(with_ids and word.id)
-                + _remark(word)
-            )
+            gloss = escape(said_of(word) + f" [{word.id}]" * bool(with_ids and word.id))
             yield escape(source.written[at : word.start])
             yield f'<span class="{classes}" tabindex="0" title="{gloss}" data-gloss="{gloss}">'
             yield f"{escape(word.text)}</span>"
@@ -191,4 +200,6 @@ FORMATS = *_PLAIN, "html"
 
 def written(found: Tagged, format: str, dictionary: Dictionary, level: str | None) -> Iterator[str]:
     """A page for a learner, who gave a `level`, shows no ids of senses."""
+    if format in ("conllu", "key", "csv"):  # these have a place only for senses
+        found = ((source, [w for w in words if not w.is_unlisted]) for source, words in found)
     return _html(found, dictionary, not level) if format == "html" else _PLAIN[format](found)

@@ -40,8 +40,9 @@ _WORDS = msgspec.msgpack.Decoder(list[list[TaggedWord]])
 _TURN = threading.Lock()
 
 Sentences = list[Sentence]
-Start = Callable[[Sentences], Callable[[], bytes]]
-"""Starts a batch, and gives the function that waits for its words."""
+Words = list[list[TaggedWord]]
+Start = Callable[[Sentences], Callable[[], Words | bytes]]
+"""Starts a batch, and gives the function that waits for its words, which a worker packs."""
 
 
 @lru_cache(1)
@@ -56,7 +57,13 @@ def _identity(tagger: Tagger) -> str:
     """What must be the same on every machine."""
     encoder = tagger.models.encoder
     return store.digest_of(
-        [encoder.digest, encoder.weights, tagger.dictionary.digest, tagger.models.language]
+        [
+            encoder.digest,
+            encoder.weights,
+            tagger.dictionary.digest,
+            tagger.models.language,
+            tagger.reader.explainer.native,
+        ]
     )
 
 
@@ -81,7 +88,7 @@ def _end_with_the_run() -> None:
 def _in_order(
     batches: Iterable[list[Sentence]], start: Start, ahead: int, done: cache.Memo | None, state: str
 ) -> Tagged:
-    pending: deque[tuple[list[Sentence], bytes, Callable[[], bytes]]] = deque()
+    pending: deque[tuple[list[Sentence], bytes, Callable[[], Words | bytes]]] = deque()
     for batch in with_names(chain(batches, [[]] * ahead)):
         # Without their places, so that a checkpoint serves wherever the files now are.
         sentences = [Sentence(s.text, s.written, tags=s.tags, names=s.names) for s in batch]
@@ -95,8 +102,11 @@ def _in_order(
             oldest, key, wait = pending.popleft()
             words = wait()
             if done:
-                done.put({key: words})
-            yield from zip(oldest, _WORDS.decode(words), strict=True)
+                done.put(
+                    {key: words if isinstance(words, bytes) else msgspec.msgpack.encode(words)}
+                )
+            words = _WORDS.decode(words) if isinstance(words, bytes) else words
+            yield from zip(oldest, words, strict=True)
 
 
 @dataclass
@@ -114,7 +124,7 @@ class Job:
     def _starter(self, workers: int, stack: ExitStack) -> tuple[Start, int]:
         """How a batch is started, and how many to start ahead of need."""
         if workers == 1 and not self.scheduler:
-            return lambda s: lambda: msgspec.msgpack.encode(self.tagger.words_of(s)), 0
+            return lambda s: partial(self.tagger.words_of, s), 0
         options = self.options | {"dictionary": self.tagger.dictionary.paths}
         given = msgspec.json.encode(options, enc_hook=_absolute)
         work = partial(_work, given, _identity(self.tagger))
@@ -144,7 +154,8 @@ class Job:
             try:
                 found = _in_order(chain(first, batches), start, ahead, done, state)
                 for source, words in self.tagger.finished(found):
-                    self.words += len(words := hard(words))
+                    words = hard(words)
+                    self.words += sum(not word.is_unlisted for word in words)
                     yield source, words
             except BrokenExecutor:
                 raise GlossatorError(

@@ -3,8 +3,9 @@
 import gc
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import dataclass, field, replace
+from itertools import chain, groupby, islice
+from typing import TYPE_CHECKING
 
 from glossator.dictionary.formats.headings import Columns
 from glossator.dictionary.sources import DictionaryLike, download_command
@@ -13,18 +14,18 @@ from glossator.errors import GlossatorError, warn
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.models import Models
 from glossator.progress import Progress, silent
-from glossator.reading.choosing import Choice
-from glossator.reading.kinds import NAME, EarlierNames
-from glossator.reading.reader import Reader
-from glossator.reading.unit import Unit
+from glossator.reading.kinds import EarlierNames
+from glossator.reading.reading import Reading
 from glossator.tag.sources import sources_in_files, sources_in_text
 from glossator.tag.tokens import Token, sources_in_tokens
 from glossator.tag.unlisted import Tagged, with_written
-from glossator.tag.words import TaggedWord, blank_word, word_of
+from glossator.tag.words import TaggedWord, unlisted_word, word_of
+from glossator.text.keys import key_of
 from glossator.text.labels import OPEN_CLASSES, is_part_of_speech
 from glossator.text.sentence import Sentence
-from glossator.vectors.exchange import VectorsLike
-from glossator.writing import installed
+
+if TYPE_CHECKING:
+    from glossator.vectors.exchange import VectorsLike
 
 CHARACTERS_AT_ONCE = 20_000
 _BATCHES_JUDGED = 50
@@ -32,7 +33,10 @@ _BATCHES_JUDGED = 50
 
 @dataclass(frozen=True)
 class TaggedSentence:
-    """`offset` counts code points from the start of the file, or of its record's text."""
+    """`offset` counts code points from the start of the file, or of its record's text.
+
+    `unlisted` has the words that no dictionary has.
+    """
 
     source: str
     sentence: str
@@ -40,6 +44,7 @@ class TaggedSentence:
     line: int
     document: str
     words: list[TaggedWord]
+    unlisted: list[TaggedWord] = field(default_factory=list)
 
 
 def _batches_of(sources: Iterable[Sentence]) -> Iterator[list[Sentence]]:
@@ -53,9 +58,9 @@ def _batches_of(sources: Iterable[Sentence]) -> Iterator[list[Sentence]]:
 
 
 def tagged(source: Sentence, words: list[TaggedWord]) -> TaggedSentence:
-    return TaggedSentence(
-        source.name, source.written, source.offset, source.line, source.document, words
-    )
+    place = source.name, source.written, source.offset, source.line, source.document
+    unlisted = [word for word in words if word.is_unlisted]
+    return TaggedSentence(*place, [word for word in words if not word.is_unlisted], unlisted)
 
 
 @contextmanager
@@ -78,9 +83,10 @@ class Tagger:
         model: Paths | Models | None = None,
         *,
         dictionary: DictionaryLike = None,
-        vectors: VectorsLike = None,
+        vectors: "VectorsLike" = None,
         encoder: PathLike | None = None,
         language: str | None = None,
+        native: str | None = None,
         write: bool = False,
         writer: str | None = None,
         encoding: str = "utf-8",
@@ -98,13 +104,13 @@ class Tagger:
             mend = download_command(models.language)
             raise GlossatorError(f"Tagging needs a dictionary. Run `{mend}`, or give --dictionary.")
         self.dictionary = listed
-        self._reader, self._progress = Reader(models, listed), progress
+        self.reader, self._progress = models.reader(listed, native), progress
         self.writes = write or bool(writer)
         if self.writes and not models.language_model:
             raise GlossatorError(
-                f"--write needs the writer. Get it with `glossator download {installed.NAME}`."
-                if models.bundled
-                else "The downloaded writer is for English. Name one with --writer."
+                f"--write needs the writer. Get it with `{models.writer_to_get}`."
+                if models.writer_to_get
+                else "--write needs a language model. Name one for this language with --writer."
             )
 
     def tag(self, text: str | Iterable[str]) -> Iterator[TaggedSentence]:
@@ -135,18 +141,24 @@ class Tagger:
         """The same for files or folders of any corpus format, in constant memory."""
         return self.tag_sources(sources_in_files(paths_of(paths), encoding, text_field, progress))
 
-    def batches(self, sources: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-        """A text in another language is refused. Of a very long one, later parts only warn."""
-        batches, warned = _batches_of(sources), set()
+    def _checked(self, sentences: Iterator[Sentence]) -> Iterator[Sentence]:
+        """One file's. Of a very long one, a later part in another language only warns."""
+        batches, warned = _batches_of(sentences), False
         ahead = list(islice(batches, _BATCHES_JUDGED))
-        self.models.check_language_of(source.text for batch in ahead for source in batch)
-        yield from ahead
+        if fault := self.models.language_fault(own.text for batch in ahead for own in batch):
+            name = ahead[0][0].name
+            raise GlossatorError(f"{name}: {fault}" if name else fault)
+        yield from chain.from_iterable(ahead)
         for batch in batches:
-            fault = self.models.language_fault(source.text for source in batch)
-            if fault and batch[0].name not in warned:
+            if not warned and (fault := self.models.language_fault(own.text for own in batch)):
                 warn(f"{batch[0].name}, line {batch[0].line}: {fault}")
-                warned.add(batch[0].name)
-            yield batch
+                warned = True
+            yield from batch
+
+    def batches(self, sources: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+        """A file in another language is refused."""
+        files = groupby(sources, lambda sentence: sentence.name)
+        return _batches_of(own for _, sentences in files for own in self._checked(sentences))
 
     def tag_sources(self, sources: Iterable[Sentence]) -> Iterator[TaggedSentence]:
         found = (
@@ -158,19 +170,23 @@ class Tagger:
 
     def finished(self, found: Tagged) -> Tagged:
         """With the glosses that `words_of` left to be written."""
-        return with_written(found, self._reader, self._progress) if self.writes else found
+        writing = self.models.writing if self.writes else None
+        return with_written(found, self.reader, writing, self._progress) if writing else found
 
     @_without_collecting()
     def words_of(self, sentences: Sequence[Sentence]) -> list[list[TaggedWord]]:
-        found = zip(sentences, self._reader.read(sentences), strict=True)
+        found = zip(sentences, self.reader.read(sentences), strict=True)
         return [list(self._words(own.written, units)) for own, units in found]
 
-    def _words(self, written: str, units: Sequence[Unit]) -> Iterator[TaggedWord]:
-        for unit in units:
-            if unit.choice and _is_shown(unit, unit.choice):
-                yield word_of(written, unit, unit.choice)
-            elif self.writes and not unit.choice and unit.kind in OPEN_CLASSES:
-                yield blank_word(written, unit, self.models.vectors.headword(unit.use))
+    def _words(self, written: str, readings: Sequence[Reading]) -> Iterator[TaggedWord]:
+        """Beside a glossary alone, most words are unlisted, and that is not worth saying."""
+        for reading in readings:
+            if reading.menu:
+                yield from [word_of(written, reading)] if _is_shown(reading) else ()
+            elif reading.is_ordinary and self.writes:
+                yield unlisted_word(written, reading, self.models.headword(reading.use))
+            elif reading.is_ordinary and not self.reader.is_glossary and reading.use.target[1:]:
+                yield unlisted_word(written, reading, key_of(reading.use.target))
 
 
 def with_names(batches: Iterable[list[Sentence]]) -> Iterator[list[Sentence]]:
@@ -186,9 +202,10 @@ def with_names(batches: Iterable[list[Sentence]]) -> Iterator[list[Sentence]]:
         yield named
 
 
-def _is_shown(unit: Unit, choice: Choice) -> bool:
-    """A name gets a sense only if that is its very bearer. A glossary's terms are always shown."""
-    sense = choice.candidates[choice.best].sense
-    if sense.pos not in OPEN_CLASSES and is_part_of_speech(sense.pos):
+def _is_shown(reading: Reading) -> bool:
+    """A glossary's terms always are. Of grammar, only what the plain dictionary explains is."""
+    assert reading.menu
+    sense = reading.menu.candidates[reading.best].sense
+    if sense.pos not in OPEN_CLASSES and is_part_of_speech(sense.pos) and not sense.meaning:
         return False
-    return not (unit.kind == NAME and unit.unfit) or choice.menu.terms or sense.special
+    return reading.has_sense or reading.menu.terms or sense.special

@@ -1,11 +1,10 @@
 """A tagged word, and how it is made from what the reader says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from glossator.dictionary.offence import label_of
-from glossator.reading.choosing import Choice
-from glossator.reading.unit import Unit
+from glossator.reading.reading import Reading
 
 
 @dataclass(frozen=True)
@@ -13,6 +12,7 @@ class RunnerUp:
     id: str | None
     gloss: str
     score: float
+    hint: str = ""
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,8 @@ class TaggedWord:
     """A word or phrase. `unusual` says that the word has a far commoner sense.
 
     `fit` is the encoder's match of the use and the sense. `none` is the chance that no listed
-    sense is meant, and `unfit` says that it beat the senses.
+    sense is meant, and `unfit` says that it beat the senses. `hint` is the sense in plain words,
+    and `meaning` is the id of the plain dictionary's meaning that covers it.
     """
 
     text: str
@@ -42,45 +43,57 @@ class TaggedWord:
     hypernyms: list[str]
     label: str
     runner_up: RunnerUp | None
-    origin: Literal["generated", "dictionary"]
+    origin: Literal["generated", "dictionary", "unlisted"]
+    hint: str = ""
+    translation: list[str] = field(default_factory=list)
+    meaning: str | None = None
+
+    @property
+    def is_unlisted(self) -> bool:
+        """No dictionary has the word, and it has no gloss."""
+        return self.origin == "unlisted"
 
 
-def word_of(written: str, unit: Unit, choice: Choice) -> TaggedWord:
-    """`written` is the unit's sentence."""
-    chances, best = choice.chances.tolist(), choice.best
-    sense, runner_up = choice.candidates[best].sense, None
-    if len(chances) > 1:
-        others = [*chances[:best], -1, *chances[best + 1 :]]
-        second = others.index(max(others))
-        rival = choice.candidates[second].sense
-        runner_up = RunnerUp(rival.id, rival.gloss, round(chances[second], 4))
+def word_of(written: str, reading: Reading) -> TaggedWord:
+    """`written` is the sentence of the reading, which must have a menu."""
+    menu, best, runner_up = reading.menu, reading.best, None
+    assert menu
+    shares, listed = reading.shares.tolist(), reading.within * (1 - reading.none)
+    sense, plain, share = menu.candidates[best].sense, menu.plain_words(best), shares[best]
+    shares[best] = 0
+    if next_share := max(shares):
+        rival = menu.candidates[second := shares.index(next_share)].sense
+        score = round(next_share * listed, 4)
+        runner_up = RunnerUp(rival.id, rival.gloss, score, menu.plain_words(second).hint)
     return TaggedWord(
-        text=written[unit.span[0] : unit.span[1]],
-        start=unit.span[0],
-        end=unit.span[1],
+        text=written[reading.span[0] : reading.span[1]],
+        start=reading.span[0],
+        end=reading.span[1],
         lemma=sense.word,
         pos=sense.pos,
         id=sense.id,
         gloss=sense.gloss,
-        score=round(chances[best], 4),
-        unsure=choice.unsure,
-        unusual=choice.menu.is_unusual(best),
+        score=round(share * listed, 4),
+        unsure=reading.unsure,
+        unusual=menu.is_unusual(best),
         source=sense.source,
         fields=dict(sense.fields),
-        unfit=unit.unfit,
-        fit=round(choice.fits.item(best), 3),
-        none=round(unit.none, 4),
+        unfit=reading.unfit,
+        fit=round(reading.fits.item(best), 3),
+        none=round(reading.none, 4),
         synset=sense.synset,
         hypernyms=list(sense.hypernyms),
         label=label_of(sense),
         runner_up=runner_up,
-        origin="generated" if choice.menu.written else "dictionary",
+        origin="generated" if menu.written else "dictionary",
+        hint=plain.hint,
+        translation=list(plain.translation),
+        meaning=plain.meaning,
     )
 
 
-def blank_word(written: str, unit: Unit, lemma: str) -> TaggedWord:
-    """For a word that the dictionary lacks, until its gloss is written."""
-    place = written[slice(*unit.span)], *unit.span, lemma, unit.kind
+def unlisted_word(written: str, reading: Reading, lemma: str) -> TaggedWord:
+    place = written[slice(*reading.span)], *reading.span, lemma, reading.kind
     return TaggedWord(
-        *place, None, "", 0, True, False, None, {}, False, 0, 1, None, [], "", None, "generated"
+        *place, None, "", 0, True, False, None, {}, False, 0, 1, None, [], "", None, "unlisted"
     )

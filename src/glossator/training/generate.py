@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from glossator.camf.model import load_ensemble
+from glossator.camf.opening import REVERSE_KIND
 from glossator.camf.submission import check_submission, check_unique_ids, write_predictions
 from glossator.dictionary.formats.reading import read_dictionary
 from glossator.dictionary.types import Entry
 from glossator.errors import GlossatorError, some_of
 from glossator.files import store, writing
 from glossator.files.opening import PathLike, Paths, paths_of
-from glossator.models import REVERSE_KIND
 from glossator.progress import Progress, silent
 from glossator.training import reverse
 from glossator.training.camf import assembly

@@ -11,15 +11,16 @@ from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 
 from glossator.camf.model import RANKER
+from glossator.camf.opening import REVERSE_KIND
 from glossator.camf.settings import TrainSettings
-from glossator.camf.sources import GivenSource, Query, gather
+from glossator.camf.sources import GivenSource, gather
 from glossator.camf.tokenizer import encode, train_tokenizer
 from glossator.device import best_device
+from glossator.dictionary.query import Query
 from glossator.dictionary.types import Entry
 from glossator.encoders.static import GLOSS_WORDS
 from glossator.errors import GlossatorError, some_of
 from glossator.files import store, writing
-from glossator.models import REVERSE_KIND
 from glossator.progress import Progress
 from glossator.training import hardware
 from glossator.training.batches import Examples

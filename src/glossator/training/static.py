@@ -10,9 +10,9 @@ import torch
 from torch import Tensor
 
 from glossator.camf.settings import MATCHING, TrainSettings
-from glossator.camf.sources import Query
 from glossator.camf.tokenizer import SPECIAL
 from glossator.device import best_device
+from glossator.dictionary.query import Query
 from glossator.dictionary.types import Entry
 from glossator.encoders import word_evidence
 from glossator.encoders.static import GLOSS_WORDS, StaticEncoder

@@ -9,11 +9,11 @@ from typing import Any
 import msgspec
 
 from glossator.camf.model import KIND, Model
+from glossator.camf.opening import REVERSE_KIND
 from glossator.camf.settings import ARCHITECTURE, MATCHING, PRESETS, TrainSettings
 from glossator.errors import GlossatorError
 from glossator.files import store
 from glossator.files.opening import PathLike, read_whole
-from glossator.models import REVERSE_KIND
 from glossator.progress import Progress, silent
 from glossator.settings import resolve
 from glossator.text.labels import check_language, language_of

@@ -6,29 +6,20 @@ from pathlib import Path
 
 import numpy as np
 
+from glossator.arrays import unit
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.files.opening import PathLike
 from glossator.files.pictures import new_picture
+from glossator.text.attended import AttendedWord
 from glossator.text.target import SentenceLike, Use, check_text, parse_use, uses_of
 from glossator.text.tokens import WORD
 from glossator.vectors.attention import methods
 from glossator.vectors.attention.contexts import Contexts
 from glossator.vectors.attention.methods import Method
 from glossator.vectors.exchange import VectorsLike, load_vectors
-from glossator.vectors.space import Vectors, unit
+from glossator.vectors.space import Vectors
 
 MOST_TABLE_WORDS = 200
-
-
-@dataclass(frozen=True)
-class AttendedWord:
-    """`weight` mixes `heads` by their shares. `start` and `end` are offsets in the sentence."""
-
-    word: str
-    weight: float
-    heads: dict[str, float]
-    start: int
-    end: int
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,14 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from glossator.arrays import unit
 from glossator.errors import GlossatorError
 from glossator.files import writing
 from glossator.files.opening import PathLike
 from glossator.text.labels import check_language
 from glossator.vectors import exchange
 from glossator.vectors.exchange import VectorsLike, load_vectors
-from glossator.vectors.space import KIND, Table, Vectors, unit
+from glossator.vectors.space import KIND, Table, Vectors
 
 
 def convert(

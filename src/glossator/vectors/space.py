@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import save_file
 
+from glossator.arrays import unit
 from glossator.errors import GlossatorError
 from glossator.files import store, writing
 from glossator.text.labels import language_of
-from glossator.text.lemmas import lemma_of, without_clitic
+from glossator.text.lemmas import lemma_of
 from glossator.text.target import Use
 from glossator.text.tokens import normalise, tokenize
 
@@ -23,12 +24,6 @@ KIND = "vectors"
 UNKNOWN = -1
 _CENTRE_WORDS = 10_000
 _ROWS_AT_ONCE = 16_384
-
-
-def unit(rows: np.ndarray) -> np.ndarray:
-    """Rows scaled to length 1. A zero row stays zero."""
-    lengths = np.sqrt(np.vecdot(rows, rows))[..., None]
-    return rows / np.maximum(lengths, np.float32(1e-20))
 
 
 @dataclass(frozen=True)
@@ -67,8 +62,8 @@ class Vectors:
     def __len__(self) -> int:
         return len(self.words)
 
-    def __contains__(self, word: str) -> bool:
-        return self.find(word) != UNKNOWN
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.find(word) != UNKNOWN
 
     @cached_property
     def language(self) -> str:
@@ -123,14 +118,6 @@ class Vectors:
             return use.target
         lemma = lemma_of(normalise(use.target), self.language)
         return lemma if lemma in self else use.target
-
-    def headword(self, use: Use) -> str:
-        """The given lemma, or the lemmatiser's guess if that is a word with a vector."""
-        if use.lemma:
-            return use.lemma
-        form = normalise(without_clitic(use.target)[0] if self.language == "en" else use.target)
-        lemma = form if " " in form else lemma_of(form, self.language)
-        return lemma if lemma in self else form
 
     def width(self, table: str) -> int:
         return self.rows(table, np.zeros(0, np.intp)).shape[1]

@@ -51,6 +51,7 @@ class Workbench:
         vectors: Path | None = None,
         encoder: Path | None = None,
         language: str | None = None,
+        native: str | None = None,
         writer: str | None = None,
         probe: list[Path] | None = None,
         edits: Path | None = None,
@@ -69,11 +70,11 @@ class Workbench:
             dictionary,
             ReadOptions(dictionary_encoding, columns or {}, progress=progress, terms_suffice=True),
         )
-        self.models, self.corpus = models, corpus
+        self.models, self.corpus, self.native = models, corpus, native
         self._reading: dict[str, Any] = {"encoding": encoding, "text_field": text_field}
         self._drafters: dict[tuple[Path, ...], tuple[object, Drafter]] = {}
         self._draft = lru_cache(64)(Drafter.entry)
-        self._open(Definer(models, dictionary=opened or ""))
+        self._open(Definer(models, dictionary=opened or "", native=self.native))
         if corpus:
             self._drafter(corpus, progress)
         name = store.digest_of(sorted(str(path.resolve()) for path in corpus))[:16]
@@ -87,7 +88,7 @@ class Workbench:
     def _open(self, definer: Definer) -> None:
         self.definer, self.finder = (
             definer,
-            Finder(self.models, dictionary=definer.dictionary or ""),
+            Finder(self.models, dictionary=definer.dictionary or "", native=self.native),
         )
         self._tagger: Tagger | None = None
         self._drafters.clear()
@@ -97,12 +98,14 @@ class Workbench:
         """One answer at a time, from the dictionary as it now is on disk."""
         with self._lock:
             if (old := self.definer.dictionary) and (new := old.current()) is not old:
-                self._open(Definer(self.models, dictionary=new))
+                self._open(Definer(self.models, dictionary=new, native=self.native))
             yield
 
     @property
     def tagger(self) -> Tagger:
-        self._tagger = self._tagger or Tagger(self.models, dictionary=self.definer.dictionary or "")
+        self._tagger = self._tagger or Tagger(
+            self.models, dictionary=self.definer.dictionary or "", native=self.native
+        )
         return self._tagger
 
     def _drafter(self, paths: list[Path], progress: Progress = silent) -> Drafter:

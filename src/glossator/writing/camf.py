@@ -7,8 +7,9 @@ import numpy as np
 
 from glossator.camf.decoder import Decoder
 from glossator.camf.model import Model
-from glossator.camf.sources import Query, gather
+from glossator.camf.sources import gather
 from glossator.camf.tokenizer import END, MASK, PAD, START, headword_phrases
+from glossator.dictionary.query import Query
 from glossator.writing.writer import Written
 
 # A plain beam would fill with rewordings of its best gloss, so this one branches only at first.

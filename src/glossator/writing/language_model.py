@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from glossator.encoders.transformer import THREADS
+from glossator.runtime import onnxruntime
 from glossator.writing.prompt import LONGEST_GLOSS
 from glossator.writing.writer import Written
 

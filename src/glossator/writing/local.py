@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 from tokenizers import Tokenizer
 
-from glossator.camf.sources import Query
+from glossator.dictionary.query import Query
 from glossator.files import store
 from glossator.text.target import occurrences
 from glossator.text.tokens import WORD, printable, tokenize

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from glossator.camf.sources import Query
+from glossator.dictionary.query import Query
 from glossator.errors import GlossatorError, need_extra
 from glossator.text.target import occurrences
 from glossator.text.tokens import WORD, printable, tokenize

@@ -3,18 +3,20 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from glossator.camf.sources import Query
 from glossator.dictionary.offence import is_offensive
+from glossator.dictionary.query import Query
 from glossator.dictionary.types import Candidate, Sense
-from glossator.encoders.static import StaticEncoder
 from glossator.errors import GlossatorError
 from glossator.text.labels import language_of
 from glossator.text.lemmas import is_known
 from glossator.text.tokens import tokenize_often
+
+if TYPE_CHECKING:
+    from glossator.encoders.static import StaticEncoder
 
 # A written gloss is taken for a part of speech that it is this likely to be.
 _POSSIBLE_CLASS = 0.1
@@ -51,7 +53,7 @@ class Writer(Protocol):
 class Wording:
     """A gloss's words, weighted by rarity: whole, and in its first clause without asides."""
 
-    def __init__(self, text: str, static: StaticEncoder) -> None:
+    def __init__(self, text: str, static: "StaticEncoder") -> None:
         index = static.vectors.index
         contents = (
             {w: static.damping.item(index[w]) if w in index else 1.0 for w in tokenize_often(own)}
@@ -68,7 +70,7 @@ class Wording:
         )
 
 
-def distinct(written: Sequence[Written], static: StaticEncoder) -> list[tuple[Written, float]]:
+def distinct(written: Sequence[Written], static: "StaticEncoder") -> list[tuple[Written, float]]:
     """Each gloss with its probability, and that of the less likely ones that only reword it."""
     kept: list[Written] = []
     wordings: list[Wording] = []
@@ -85,7 +87,7 @@ def distinct(written: Sequence[Written], static: StaticEncoder) -> list[tuple[Wr
 
 
 def candidates_of(
-    written: Sequence[Written], group: Sequence[Query], static: StaticEncoder, writer: str | None
+    written: Sequence[Written], group: Sequence[Query], static: "StaticEncoder", writer: str | None
 ) -> list[Candidate]:
     """Those that are distinct, inoffensive, and of any part of speech that was asked for."""
     decent = [gloss for gloss in written if gloss.text and not is_offensive(gloss.text)]

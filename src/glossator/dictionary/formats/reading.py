@@ -16,6 +16,7 @@ from glossator.dictionary.formats import (
 )
 from glossator.dictionary.formats.bilingual import with_gloss_language
 from glossator.dictionary.formats.headings import Columns, check_columns, field_of
+from glossator.dictionary.formats.plain import is_plain, plain_entries
 from glossator.dictionary.formats.wordnet import wordnet_entries
 from glossator.dictionary.types import Entry, Needs, ReadOptions
 from glossator.errors import GlossatorError, some_of, warn
@@ -114,6 +115,8 @@ def _placed(path: Path, how: ReadOptions) -> Placed:
 def _of_several_files(path: Path, how: ReadOptions) -> Iterator[Entry] | None:
     if files := stardict.files_of(path):
         return stardict.indexed_entries(files, how)
+    if is_plain(path):
+        return plain_entries(path)
     if (path / wiktionary.ROWS).is_file():
         return wiktionary.wiktionary_entries(path / wiktionary.ROWS, how.progress)
     if tabs := sorted(path.glob("wn-*.tab")):

@@ -13,7 +13,6 @@ from glossator.camf.sources import (
     EncoderSource,
     GivenSource,
     PosSource,
-    Query,
     Slots,
     Source,
     Spaces,
@@ -23,6 +22,7 @@ from glossator.camf.sources import (
     gather,
 )
 from glossator.camf.tokenizer import END, WORD_START, encode
+from glossator.dictionary.query import Query
 from glossator.dictionary.types import Entry
 from glossator.encoders import transformer
 from glossator.encoders.huggingface import load_encoder

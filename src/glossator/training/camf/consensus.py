@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from glossator.camf.sources import Query
+from glossator.dictionary.query import Query
 from glossator.encoders.static import StaticEncoder
 from glossator.text.target import Use
 from glossator.text.tokens import tokenize

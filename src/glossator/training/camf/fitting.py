@@ -11,9 +11,10 @@ from tokenizers import Tokenizer
 
 from glossator.camf.model import Model
 from glossator.camf.settings import MATCHING, TrainSettings
-from glossator.camf.sources import Query, placed
+from glossator.camf.sources import placed
 from glossator.camf.tokenizer import train_tokenizer
 from glossator.device import best_device
+from glossator.dictionary.query import Query
 from glossator.dictionary.types import Entry
 from glossator.errors import GlossatorError
 from glossator.files import store

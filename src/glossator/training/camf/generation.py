@@ -7,8 +7,9 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from glossator.camf.model import Model
-from glossator.camf.sources import Query, Slots, gather
+from glossator.camf.sources import Slots, gather
 from glossator.camf.tokenizer import headword_phrases
+from glossator.dictionary.query import Query
 from glossator.training.batches import take
 from glossator.training.camf import consensus
 from glossator.training.camf.network import Decoder, network_of

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from glossator.dictionary.types import Candidate
 from glossator.models import Models
 from glossator.reading import kinds, weights
-from glossator.reading.choosing import Choice
+from glossator.reading.choosing import weighing_of
 from glossator.reading.reader import Reader
-from glossator.reading.unit import Unit
+from glossator.reading.reading import Reading
 from glossator.text.sentence import Sentence
 from glossator.training.calibration import Case, fit_weights
 from glossator.training.encoder.lessons import Lesson, Question
@@ -26,7 +26,7 @@ _AS_GLOSSARY_ONE_IN = 4
 
 
 class Asked(NamedTuple):
-    unit: Unit
+    unit: Reading
     question: Question
     weight: float
 
@@ -43,6 +43,10 @@ def whether(
 ) -> Case:
     rows = {name: [value, 0] for name, value in evidence.items()}
     return one_of(rows, [truth, not truth], names, weight)
+
+
+def doubts_of(reading: Reading) -> dict[str, float]:
+    return {name: float(own[0]) for name, own in weighing_of(reading).doubts().items()}
 
 
 def _stripped(candidates: Sequence[Candidate], **fields: Any) -> list[Candidate]:
@@ -66,8 +70,9 @@ def asked_in(lessons: Sequence[Lesson], reader: Reader) -> list[Asked]:
     return [Asked(unit, q, usual / len(own)) for own in samples for (unit,), q in own]
 
 
-def other_meanings(choice: Choice, right: Sequence[bool]) -> list[bool]:
+def other_meanings(choice: Reading, right: Sequence[bool]) -> list[bool]:
     """Which candidates are left when the right sense is hidden, with those that are close to it."""
+    assert choice.menu
     topics = choice.menu.topics()
     categories = [(c.sense.pos, *c.sense.related[:1]) for c in choice.candidates]
     meant = {own for own in compress(categories, right) if len(own) > 1}
@@ -76,7 +81,7 @@ def other_meanings(choice: Choice, right: Sequence[bool]) -> list[bool]:
 
 
 def _menus(
-    asked: Asked, choice: Choice, chance: random.Random
+    asked: Asked, choice: Reading, chance: random.Random
 ) -> Iterator[tuple[list, bool, float]]:
     """Menus that hold the meaning and menus that lack it, large and small, with their weights."""
     _, candidates, right = asked.question
@@ -95,7 +100,7 @@ def _menus(
             yield _stripped(few, **bare), True, _LACKING
 
 
-def _none(asked: Sequence[Asked], choices: Sequence[Choice], reader: Reader) -> list[Case]:
+def _none(asked: Sequence[Asked], choices: Sequence[Reading], reader: Reader) -> list[Case]:
     chance = random.Random(0)
     menus = [
         (own, *menu)
@@ -103,9 +108,9 @@ def _none(asked: Sequence[Asked], choices: Sequence[Choice], reader: Reader) -> 
         for menu in _menus(own, choice, chance)
         if menu[0] and own.unit.bar is not None
     ]
-    found = reader.choices([(own.unit, candidates) for own, candidates, *_ in menus])
+    found = reader.weigh([(own.unit, candidates) for own, candidates, *_ in menus])
     return [
-        whether(choice.doubts(), is_lacking, weights.NONE, own.weight * share)
+        whether(doubts_of(choice), is_lacking, weights.NONE, own.weight * share)
         for choice, (own, _, is_lacking, share) in zip(found, menus, strict=True)
     ]
 
@@ -118,14 +123,14 @@ def _between(higher: Sequence[float], lower: Sequence[float]) -> float:
 
 
 def _likeness(
-    asked: Sequence[Asked], choices: Sequence[Choice], reader: Reader
+    asked: Sequence[Asked], choices: Sequence[Reading], reader: Reader
 ) -> dict[str, float]:
     uses, cosines = defaultdict(list), defaultdict(list)
     for own, choice in zip(asked, choices, strict=True):
         if sum(right := own.question.right) == 1:
             sense = next(compress(choice.candidates, right)).sense
             others = {c.sense for c in compress(choice.candidates, other_meanings(choice, right))}
-            meaning = reader.models.encoder.meanings(own.unit.vector)
+            meaning = reader.encoder.meanings(own.unit.vector)
             uses[sense.word, sense.pos].append((sense, others, meaning))
     for found in uses.values():
         shuffled = random.Random(0).sample(found, len(found))
@@ -143,7 +148,7 @@ def _likeness(
 
 def _words(lesson: Lesson, models: Models) -> tuple[list[Case], list[Case]]:
     """The cases for phrases, and for words that had a capital earlier."""
-    reader, earlier = Reader(models, lesson.dictionary), kinds.EarlierNames()
+    reader, earlier = models.reader(lesson.dictionary), kinds.EarlierNames()
     seen = [earlier.in_next(line.text) for line in lesson.lines]
     lines = [pair for pair in zip(lesson.lines, seen, strict=True) if pair[0].phrases or pair[1]]
     lines = [(line, own) for line, own in lines if line.kinds][:_MOST_QUESTIONS]
@@ -152,7 +157,7 @@ def _words(lesson: Lesson, models: Models) -> tuple[list[Case], list[Case]]:
         lines, sentences, reader.phrases(sentences), strict=True
     ):
         for phrase in (phrase for phrase in found if phrase in line.phrases):
-            phrases.append(whether(found[phrase], line.phrases[phrase], weights.PHRASES))
+            phrases.append(whether(found[phrase].evidence, line.phrases[phrase], weights.PHRASES))
         for word in (w for w in sentence.words if w in line.kinds and line.text[slice(*w)] in own):
             evidence = kinds.name_evidence(sentence.chances_of([word]))
             names.append(whether(evidence, line.kinds[word] == kinds.NAME, weights.NAMES))
@@ -161,7 +166,7 @@ def _words(lesson: Lesson, models: Models) -> tuple[list[Case], list[Case]]:
 
 def calibrated(models: Models, dev: Sequence[Lesson]) -> dict[str, float]:
     """A decision for which dev has few cases keeps the weights that it had."""
-    reader = Reader(models, None)
+    reader = models.reader(None)
     fitted = dict(models.encoder.weights)
 
     def fit(cases: Sequence[Case], names: Mapping[str, float], fewest: int) -> None:
@@ -170,16 +175,16 @@ def calibrated(models: Models, dev: Sequence[Lesson]) -> dict[str, float]:
             reader.weights.update(fitted)
 
     asked = asked_in(dev, reader)
-    choices = reader.choices([(own.unit, own.question.candidates) for own in asked])
+    choices = reader.weigh([(own.unit, own.question.candidates) for own in asked])
     cases = [
-        one_of(choice.evidence(), own.question.right, weights.SENSES, own.weight)
+        one_of(weighing_of(choice).evidence, own.question.right, weights.SENSES, own.weight)
         for own, choice in zip(asked, choices, strict=True)
         if any(own.question.right)
     ]
     fit(cases, weights.SENSES, 0)
     # Beside counts, order says nothing. It must not count against a dictionary that has none.
     fitted["dictionary.place"] = max(fitted["dictionary.place"], 0.0)
-    reader = Reader(models, None)  # with new menus, for the new weights
+    reader = models.reader(None)  # with new menus, for the new weights
     reader.weights.update(fitted)
     fit(_none(asked, choices, reader), weights.NONE, _FEWEST_CASES)
     found = [_words(lesson, models) for lesson in dev]

@@ -12,12 +12,11 @@ import conllu
 
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.lookup import (
-    Phrase,
-    phrases_in,
     preferred,
     senses_of_phrase,
     senses_of_word,
 )
+from glossator.dictionary.phrases import Phrase, phrases_in
 from glossator.dictionary.types import Candidate, ReadOptions
 from glossator.documents.tagged import is_unified, read_tagged
 from glossator.encoders.encoder import Span

@@ -7,9 +7,10 @@ from itertools import chain, repeat
 
 import numpy as np
 
+from glossator.arrays import unit
 from glossator.text.target import Use
 from glossator.text.tokens import tokenize
-from glossator.vectors.space import UNKNOWN, Vectors, unit
+from glossator.vectors.space import UNKNOWN, Vectors
 
 
 @dataclass(frozen=True)
