@@ -9,6 +9,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 from reporting import report
 
 import glossator
@@ -48,15 +49,11 @@ for is_same, name in ((True, "one sense"), (False, "two senses")):
 reader, found = definer.models.reader(definer.dictionary), []
 for instance in chance.sample(tagged, REASONS):
     (unit,) = reader.read_uses([instance.use])
-    if (
-        (choice := unit.choice)
-        and choice.candidates[1:]
-        and (words := list(words_around(unit.use)))
-    ):
+    if unit.candidates[1:] and (words := list(words_around(unit.use))):
         hidden = definer.models.encoder.uses([hiding(unit.use, word) for word in words])
-        again = choose([choice.asked._replace(vector=row) for row in hidden])
-        left = [own.log_odds[choice.best] for own in again]
-        if choice.log_odds.max() - min(left) > 1:
+        again = choose([(replace(unit, vector=row), unit.menu) for row in hidden])
+        left = [own.log_odds[unit.best] for own in again]
+        if unit.log_odds.max() - min(left) > 1:
             because = definer.define(asked(instance), top=1).glosses[0].because
             found.append(words[np.argmin(left)] in map(str.lower, because))
 report("because names the strongest word, where one lowers the log-odds by 1", found)

@@ -27,7 +27,7 @@ units = reader.read_uses(replace(instance.use, lemma=None) for instance in tagge
 marked = [
     (unit, right)
     for unit, instance in zip(units, tagged, strict=True)
-    if unit.choice and any(right := [c.sense.id in instance.keys for c in unit.choice.candidates])
+    if any(right := [c.sense.id in instance.keys for c in unit.candidates])
 ]
 kept = {
     "Nothing hidden": lambda choice, right: [True] * len(right),
@@ -36,7 +36,7 @@ kept = {
 }
 chances = {}
 for name, keep in kept.items():
-    menus = [(u, list(compress(u.choice.candidates, keep(u.choice, own)))) for u, own in marked]
+    menus = [(u, list(compress(u.candidates, keep(u, own)))) for u, own in marked]
     chances[name] = np.array([own.none for own in reader.weigh([m for m in menus if m[1]])])
 threshold = np.quantile(chances["Nothing hidden"], 1 - FALSE_ALARMS)
 for name, own in chances.items():

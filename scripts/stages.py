@@ -54,7 +54,7 @@ def decoder(build):
     ranking = reading | recipe["ranker"]
     _train(glossator.train, glosses / "ranker.jsonl", work / "ranker", track="revdict", **ranking)
     first = {"dev": glosses / "dev.jsonl"} | recipe["decoder"]
-    reading |= {"encoder": "bundled"}
+    reading |= {"encoder": "bundled-base"}
     start = _train(glossator.train, glosses / "train.jsonl", work / "decoder", **reading, **first)
     second = first | recipe["revision"]
     _train(glossator.train, glosses / "revision.jsonl", work / "revised", start=start, **second)

@@ -16,13 +16,14 @@ from glossator.camf.model import Model
 from glossator.files import store
 from glossator.models import Models
 from glossator.reading import weights
+from glossator.reading.choosing import weighing_of
 from glossator.text.target import parse_use
 from glossator.training.calibration import Case, fit_weights
 from glossator.training.encoder.train import write_details
 from glossator.writing.writer import Wording
-from glossator.writing.written import Unlisted, written_choices
+from glossator.writing.written import Unlisted
 
-RUNNING_TEXT, RARE_WORDS, UNSEEN_WORDS, LEAST_SHOWN = 500, 200, 200, 0.5
+RUNNING_TEXT, RARE_WORDS, UNSEEN_WORDS, LEAST_SHOWN, GOOD_DRAFT = 500, 200, 200, 0.5, 0.3
 
 
 def questions(build, vectors):
@@ -45,7 +46,7 @@ def calibrate(build):
     reader, asked, cases = models.reader(None), list(questions(build, models.vectors)), []
     units = reader.read_uses(use for use, _ in asked)
     meanings = [Unlisted(models.headword(unit.use), [unit]) for unit in units]
-    for (_, gloss), choice in zip(asked, written_choices(reader, meanings), strict=True):
+    for (_, gloss), choice in zip(asked, models.writing.readings(reader, meanings), strict=True):
         if choice:
             gold = Wording(gloss, models.static)
             texts = [candidate.sense.gloss for candidate in choice.candidates]
@@ -54,13 +55,14 @@ def calibrate(build):
     # The encoder's cosines lie closer together than the static ones that the usual weights are for.
     usual = weights.WRITTEN | {"generated.fit": 16.0, "generated.mean": 16.0, "generated": -6.0}
     details.weights |= fit_weights(cases, usual) | {weights.NONSENSE_BELOW: LEAST_SHOWN}
+    details.weights[weights.DRAFT_ABOVE] = GOOD_DRAFT
     write_details(store.BUNDLED_ENCODER, details)
     print(f"A right gloss was written for {1 - np.mean([c.right[-1] for c in cases]):.0%}.")
 
 
 def case_of(choice, right):
     """With a last row for "none of these"."""
-    evidence = choice.evidence()
+    evidence = weighing_of(choice).evidence
     rows = np.column_stack([evidence[name] for name in weights.WRITTEN])
     return Case(np.pad(rows, ((0, 1), (0, 0))), np.array([*right, not any(right)]))
 

@@ -17,7 +17,7 @@ from glossator.dictionary.types import ReadOptions
 from glossator.files import store
 from glossator.models import Models
 from glossator.reading import weights
-from glossator.reading.reader import fallback_evidence
+from glossator.reading.evidence import fallback_evidence
 from glossator.text.target import parse_use
 from glossator.training.calibration import fit_weights
 from glossator.training.encoder.calibration import asked_in, calibrated, other_meanings, whether

@@ -135,7 +135,9 @@ def main(build, everything=False):
     bits = [[pos in own for pos in OPEN_CLASSES] for own in listed["classes"]]
     arrays["classes"] = np.packbits(bits, 1, "little")[:, 0].copy()
     fitted = store.read_details(out, KIND, Details).weights if everything else {}
-    details = Details(list(OPEN_CLASSES), [models.encoder.digest, models.static.digest], fitted)
+    details = Details(
+        list(OPEN_CLASSES), [models.encoder.base_digest, models.static.digest], fitted
+    )
     with writing.new_folder(out, KIND, overwrite=True) as draft:
         save_file(arrays, draft / "guesser.safetensors")
         (draft / "words.json").write_text(json.dumps(listed["words"], separators=(",", ":")))

@@ -34,7 +34,7 @@ def choices(folder, data):
             uses = [c.use for c in corpus.sample(word, USES)[1] if c.use.target.islower()]
             menu = [Candidate(Sense(word, cells[0], gloss, word))]
             found = reader.weigh([(unit, menu) for unit in reader.read_uses(uses)])
-            yield from (choice for choice in found if not choice.asked.unlisted)
+            yield from (choice for choice in found if not choice.unlisted)
 
 
 def main(build):

@@ -18,22 +18,23 @@ from glossator.text.target import parse_use
 from glossator.training.calibration import fit_weights
 from glossator.writing import installed as download
 from glossator.writing import local
-from glossator.writing.written import Unlisted, written_choices
+from glossator.writing.written import Unlisted
 
 QUESTIONS_A_SET, RIGHT_WHEN_SURE, CLOSE = {"rare": 70, "made-up": 30, "newer": 40}, 0.85, 0.7
 FEWEST_SURE = 30  # a shorter run of right answers may be luck
 
 
 def cases_of(folder, data):
-    reader, known, unlabelled = Models(writer=folder).reader(None), labels(), []
+    models = Models(writer=folder)
+    reader, known, unlabelled = models.reader(None), labels(), []
     sets = question_sets(data, "dev")
     asked = [own for name, most in QUESTIONS_A_SET.items() for own in sets[name][:most]]
     units = (reader.read_uses(map(parse_use, own["examples"])) for own in asked)
-    meanings = [Unlisted(reader.models.headword(own[0].use), own) for own in units]
-    for own, choice in zip(asked, written_choices(reader, meanings), strict=True):
+    meanings = [Unlisted(models.headword(own[0].use), own) for own in units]
+    for own, choice in zip(asked, models.writing.readings(reader, meanings), strict=True):
         if choice:
             word, texts = own["word"], [candidate.sense.gloss for candidate in choice.candidates]
-            gold, *vectors = reader.models.encoder.texts([own.get("gloss", ""), *texts])
+            gold, *vectors = models.encoder.texts([own.get("gloss", ""), *texts])
             guesses = zip(texts, np.vecdot(vectors, gold) > CLOSE, strict=True)
             yield case_of(choice, [known.get((word, text), close) for text, close in guesses])
             meant = own.get("gloss", own["examples"][0])

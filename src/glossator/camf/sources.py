@@ -148,14 +148,17 @@ class UseSource(_Source, frozen=True, tag="uses"):
 
     digest: str
     folder: str = ""
+    frozen: bool = False
+    """It reads the encoder's base model, and so outlasts any retraining of the rest."""
 
     def vectors(self, queries: Sequence[Query], spaces: Spaces) -> Slots:
         from glossator.encoders.transformer import open_encoder
 
         encoder = open_encoder(Path(self.folder))
-        if encoder.digest != self.digest:
+        if self.digest != (encoder.base_digest if self.frozen else encoder.digest):
             raise GlossatorError(f"{self.folder} is not the encoder that this decoder reads.")
-        return {self.name: encoder.uses([q.use or Use("", q.word, "") for q in queries])}
+        read = encoder.base_uses if self.frozen else encoder.uses
+        return {self.name: read([q.use or Use("", q.word, "") for q in queries])}
 
 
 Source = (

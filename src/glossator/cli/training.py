@@ -43,7 +43,7 @@ def train(
     ] = None,
     encoder: Annotated[
         str | None,
-        Option(help="A source: bundled, a train-encoder folder or a Hugging Face model."),
+        Option(help="A source: bundled, bundled-base, a tuned encoder or a Hugging Face model."),
     ] = None,
     sources: Annotated[
         str | None, Option(help="Read only these, such as word,context or sgns,char.")

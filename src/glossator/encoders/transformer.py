@@ -15,6 +15,7 @@ import numpy as np
 from glossator.dictionary.types import Sense
 from glossator.encoders.encoder import SIGNS, Marked, Signs
 from glossator.encoders.pieces import WINDOW, Pieced, Pieces, Window, texts_of
+from glossator.encoders.weights import FROZEN
 from glossator.files import store
 from glossator.files.cache import Memo, cache_folder, stamps
 from glossator.runtime import onnxruntime
@@ -37,15 +38,19 @@ class Details(msgspec.Struct):
     """Whether it was trained to give them. No encoder of format 1 was."""
 
 
-def _batches(windows: Iterable[Window]) -> Iterator[list[Window]]:
+_Pass = tuple[Window, int]
+"""A window, and a number that tells two passes over it apart."""
+
+
+def _batches(passes: Iterable[_Pass]) -> Iterator[list[_Pass]]:
     """Of one length each, so that nothing is padded. The longest come first, to end together."""
-    for length, group in groupby(sorted(windows, key=_length, reverse=True), _length):
+    for length, group in groupby(sorted(passes, key=_length, reverse=True), _length):
         while batch := list(islice(group, max(_PIECES_AT_ONCE // length, 1))):
             yield batch
 
 
-def _length(window: Window) -> int:
-    return len(window.pieces)
+def _length(own: _Pass) -> int:
+    return len(own[0].pieces)
 
 
 class TransformerEncoder:
@@ -55,6 +60,8 @@ class TransformerEncoder:
         self.weights, self.language = self.details.weights, self.details.language
         self._folder, self._pieces = folder, Pieces(folder / TOKENIZER)
         self.digest = store.digest_of(manifest.files)
+        self.base_digest = store.digest_of([manifest.files[name] for name in (FROZEN, TOKENIZER)])
+        """Names the frozen base model, which no training of the reader changes."""
         self._known = Memo(cache_folder() / f"{self.digest[:16]}-senses.sqlite")
         self._session = cache(self._open)
         self._signs: dict[Marked, np.ndarray] = {}
@@ -70,22 +77,23 @@ class TransformerEncoder:
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
     def _run(self, graph: str, targets: Sequence[Pieced], *widths: int) -> list[np.ndarray]:
-        """All the targets of one sentence share a pass."""
+        """All the targets of one sentence share a pass, but `texts` reads one at a time."""
         tables = [np.zeros((len(targets), width), np.float32) for width in widths]
         if not targets:
             return tables
         session, rows_of = self._session(graph), defaultdict(list)
-        inputs = [given.name for given in session.get_inputs()]
+        inputs, alone = [given.name for given in session.get_inputs()], graph == "texts"
         for row, target in enumerate(targets):
-            rows_of[target.window].append(row)
+            rows_of[target.window, row * alone].append(row)
 
-        def run(windows: list[Window]) -> None:
+        def run(passes: list[_Pass]) -> None:
+            windows, rows = [window for window, _ in passes], [rows_of[own] for own in passes]
             pieces, cases = (np.array(own, np.int64) for own in zip(*windows, strict=True))
-            rows = [rows_of[window] for window in windows]
             places = np.tile(np.arange(pieces.shape[1], dtype=np.int64), (len(pieces), 1))
             spans = np.tile([0, pieces.shape[1]], (len(pieces), 1 + max(map(len, rows)), 1))
             for own, wanted in zip(spans, rows, strict=True):
-                own[1 : 1 + len(wanted)] = [targets[row][1:] for row in wanted]
+                # The first span is the whole sentence's, and is the only one that `texts` gives.
+                own[1 - alone : 1 + len(wanted)] = [targets[row][1:] for row in wanted]
             inside = (spans[..., :1] <= places[0]) & (places[0] < spans[..., 1:])
             pooling = (inside / inside.sum(2, keepdims=True)).astype(np.float32)
             arrays = {"pieces": pieces, "cases": cases, "places": places, "pooling": pooling}
@@ -127,7 +135,7 @@ class TransformerEncoder:
 
     def is_cut(self, sentence: str) -> bool:
         (target,) = self._pieces.of_sentence(sentence, [(0, 1)])
-        return _length(target.window) == WINDOW + 2
+        return len(target.window.pieces) == WINDOW + 2
 
     def senses(self, senses: Sequence[Sense]) -> np.ndarray:
         """A dictionary's are encoded when first asked for, and then kept on disk."""
@@ -153,6 +161,11 @@ class TransformerEncoder:
         (vectors,) = self._run("texts", targets, self.details.width)
         vectors[[not text for text in texts]] = 0
         return vectors
+
+    def base_uses(self, uses: Sequence[Use]) -> np.ndarray:
+        """The base model's own unit vector of each target."""
+        targets = [self._pieces.of_sentence(use.sentence, [use.span])[0] for use in uses]
+        return self._run("texts", targets, self.details.width)[0]
 
     def _encode(self, texts: list[tuple[str, str, str]]) -> np.ndarray:
         rows = {text: n for n, text in enumerate({text for own in texts for text in own})}

@@ -39,7 +39,10 @@ _ENTRIES_AT_ONCE = 4096
 
 
 def encoder_source(name: str) -> Source:
-    """A sense encoder, or else a Hugging Face model."""
+    """A sense encoder, or else a Hugging Face model. `bundled-base` is our encoder's base."""
+    if name == "bundled-base":
+        digest = transformer.open_encoder(store.BUNDLED_ENCODER).base_digest
+        return UseSource("encoder", digest, str(store.BUNDLED_ENCODER), frozen=True)
     folder = store.BUNDLED_ENCODER if name == "bundled" else Path(name)
     if store.kind_of(folder) == transformer.KIND:
         return UseSource("encoder", transformer.open_encoder(folder).digest, str(folder))
