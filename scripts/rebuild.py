@@ -17,6 +17,8 @@ STAGES = [
     "encoder.data",
     "stages:encoder",
     "encoder.calibrate",
+    "encoder.meanings:bundle_examples",
+    "encoder.meanings",
     "stages:vectors",
     "decoder.data",
     "stages:decoder",
@@ -37,6 +39,8 @@ WSD = "http://lcl.uniroma1.it/wsdeval"
 DIMSUM = "https://github.com/dimsum16/dimsum-data"
 NEEDED = {
     "corpora/en-wikipedia": "https://dumps.wikimedia.org, through WikiExtractor, as .xz files",
+    "corpora/en-masc": "MASC, as NLTK has it, with one .xz file for each kind of text",
+    "corpora/en-novels": "seven books of NLTK's Gutenberg corpus, which benchmarks/places.py names",
     "corpora/es-wikipedia": "the same, for Spanish",
     "corpora/fr-novels": "https://github.com/COST-ELTeC/ELTeC-fra, as plain text",
     "corpora/it-novels": "https://github.com/COST-ELTeC/ELTeC-ita, as plain text",
@@ -55,6 +59,7 @@ def main():
     parser.add_argument("work", type=Path)
     parser.add_argument("--data", type=Path, default=os.environ.get("GLOSSATOR_DATA", "data"))
     parser.add_argument("--wordnet", type=Path, help="WordNet 3.0, if not the installed one")
+    parser.add_argument("--plain", type=Path, help="the plain dictionary, if not the bundled one")
     parser.add_argument("--recipe", type=Path, default=Path(__file__).with_name("recipe.toml"))
     parser.add_argument("--only", nargs="+", choices=STAGES, help="run these, even if done")
     given = parser.parse_args()
@@ -74,6 +79,7 @@ def main():
             "\n  ".join(["This data is missing. Each is followed by where to get it.", *lacking])
         )
     build = Build(work, given.data, wordnet, tomllib.loads(given.recipe.read_text("utf-8")))
+    build.plain = given.plain or build.plain
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
     logging.getLogger("glossator").setLevel(logging.INFO)
     for folder in ("done", "models"):

@@ -13,11 +13,13 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 NOT_RUN = re.compile(
     r"glossator (download|serve|train-writer)|--language|--writer house|\$GLOSS|[A-Z]{4}"
 )
-COMMAND = re.compile(r"^\$ (glossator .*)\n(.*)|^(glossator .*)|\| `(glossator .*)` \|$", re.M)
+COMMAND = re.compile(
+    r"^\$ (glossator .*)\n((?:(?!\$ |```).*\n)*)|^(glossator .*)|\| `(glossator .*)` \|$", re.M
+)
 
 
 def commands_in(text):
-    """Each with the first line of its output, if that is shown."""
+    """Each with its output, if that is shown."""
     blocks = re.findall(r"^```(?:sh)?\n.*?^```|^\|[^\n]*", text.replace("\\\n", ""), re.M | re.S)
     for shown, output, plain, cell in COMMAND.findall("\n".join(blocks)):
         yield shown or plain or cell, output
@@ -37,8 +39,7 @@ def test_what_a_page_shows_runs_as_written(page, wordnet, command, tmp_path, mon
         done = command(*arguments, *["--help"] * bool(is_skipped := NOT_RUN.search(line)))
         assert done.code == 0, f"{line}\n{done.err}"
         if output and not is_skipped:
-            first = done.out.partition("\n")[0]
-            assert without_figures(first) == without_figures(output), line
+            assert without_figures(done.out) == without_figures(output), line
     for program in re.findall(r"^```python\n(import .*?)^```", text, re.M | re.S):
         exec(program, {})
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from building import entries_of
 
-from glossator.text.target import Use
+from glossator.text.target import Use, headword_of
 from glossator.text.tokens import tokenize
 
 FULL_WEIGHT_RANK = 3500  # rarer words weigh less, so that common ones are learned outright
@@ -71,7 +71,7 @@ class English:
         self.more = {
             w: [e for e in wiktionary.get(w, ()) if e not in self.main[w]] for w in self.main
         }
-        self.headwords = {w: vectors.headword(Use("", w, "")) for w in vectors.words}
+        self.headwords = {w: headword_of(Use("", w, ""), "en", vectors) for w in vectors.words}
         self.counts, self.weights, self.held_out = self._weigh(vectors)
 
     def _weigh(self, vectors):

@@ -4,14 +4,11 @@
 """
 
 import csv
-import gzip
-import lzma
 from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from glossator.dictionary.formats.wiktionary import ROWS
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.types import ReadOptions
 from glossator.files import store
@@ -72,17 +69,11 @@ def fallback_weights(reader, dev):
     return {name: fitted[name] for name in weights.FALLBACK}
 
 
-def as_downloaded(build):
-    """Only in this form does Wiktionary give way to WordNet."""
-    (folder := build.work / "wiktionary").mkdir(exist_ok=True)
-    (folder / ROWS).write_bytes(gzip.compress(lzma.decompress(build.wiktionary.read_bytes()), 1))
-    return folder
-
-
 def main(build):
     folder, data, wordnet = store.BUNDLED_ENCODER, build.tagged, build.wordnet
     alone, both = (
-        Dictionary(own, ReadOptions()) for own in ([wordnet], [wordnet, as_downloaded(build)])
+        Dictionary(own, ReadOptions())
+        for own in ([wordnet], [wordnet, build.downloaded_wiktionary])
     )
     dev = [read_lesson(data / name, lambda: alone, ReadOptions(), "en") for name in DEV]
     for line in dev[0].lines:  # SemCor marks no phrase that has other words inside it

@@ -59,6 +59,7 @@ def calibrated(cases):
 def bundle(folder, data, place):
     details = store.read_details(folder, local.KIND, local.Details)
     details.weights = calibrated(list(cases_of(folder, data)))
+    details.encoder = Models().encoder.digest
     store.write_manifest(folder, local.KIND, details, ("torch", "onnx"))
     made = shutil.ignore_patterns(local.WEIGHTS, local.TOKENIZER)
     shutil.copytree(folder, place, ignore=made, dirs_exist_ok=True)

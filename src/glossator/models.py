@@ -13,15 +13,15 @@ from glossator.dictionary.types import ReadOptions
 from glossator.encoders import multilingual
 from glossator.encoders.encoder import Encoder
 from glossator.encoders.transformer import open_encoder
-from glossator.errors import GlossatorError, warn
+from glossator.errors import GlossatorError, some_of, warn
 from glossator.files import store
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.reading.reader import Reader
+from glossator.reading.weights import NEEDED
 from glossator.text.labels import check_language, language_of, part_of_speech
 from glossator.text.language import other_language
-from glossator.text.lemmas import lemma_of, without_clitic
-from glossator.text.target import Use
-from glossator.text.tokens import normalise, tokenize
+from glossator.text.target import Use, headword_of
+from glossator.text.tokens import tokenize
 from glossator.writing.writer import Writer
 from glossator.writing.written import Writing
 
@@ -93,6 +93,10 @@ class Models:
         if not (self._bundled or self._encoder):
             return self.static
         encoder = open_encoder(encoder_folder(self._encoder or "bundled"))
+        if encoder.details.complete and (lacking := sorted(NEEDED - encoder.weights.keys())):
+            raise GlossatorError(
+                f"That encoder's manifest lacks {some_of(lacking)}. Train it again, or restore it."
+            )
         if encoder.language not in (self.language, multilingual.ANY_LANGUAGE):
             warn(f"That encoder was trained for '{encoder.language}', not for '{self.language}'.")
         return encoder
@@ -156,12 +160,7 @@ class Models:
         return any(word in space for space in spaces for word in words)
 
     def headword(self, use: Use) -> str:
-        """The given lemma, or else the lemmatiser's guess if that is a known word."""
-        if use.lemma:
-            return use.lemma
-        form = normalise(without_clitic(use.target)[0] if self.language == "en" else use.target)
-        lemma = form if " " in form else lemma_of(form, self.language)
-        return lemma if lemma in self.words else form
+        return headword_of(use, self.language, self.words)
 
     def usual_share(self, word: str) -> float | None:
         """Its part of all the words in the text that the vectors came from, if there are any."""

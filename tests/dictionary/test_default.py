@@ -44,10 +44,11 @@ def first_id(command, *options):
     return command("define", "two *geese*", "--json", *options).json["glosses"][0]["id"]
 
 
-def test_with_none_one_line_says_how_to_get_one(command):
-    outcome = command("define", "two *geese*", "--json")
-    assert outcome.json["glosses"][0]["origin"] == "generated"
-    assert outcome.err.count("\n") == outcome.err.count("glossator download") == 1
+def test_the_plain_dictionary_answers_with_no_download(command):
+    outcome = command("define", "two *geese*", "--native", "de", "--json")
+    best = outcome.json["glosses"][0]
+    assert (best["id"], best["source"], best["translation"]) == ("goose.1", "plain", ["Gans"])
+    assert best["hint"] == best["text"] and "bird" in best["hint"] and not outcome.err
 
 
 @pytest.mark.parametrize("place", ["system", "home/nltk_data/corpora/wordnet", "zipped"])

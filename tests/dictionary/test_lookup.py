@@ -3,7 +3,8 @@ from conftest import GLOSSARY, write_lines, write_wordnet
 
 from glossator.dictionary import index
 from glossator.dictionary.formats import reading
-from glossator.dictionary.lookup import candidates_for, phrases_in
+from glossator.dictionary.lookup import candidates_for
+from glossator.dictionary.phrases import phrases_in
 from glossator.dictionary.types import ReadOptions
 from glossator.text.labels import language_of
 from glossator.text.target import parse_use

@@ -9,7 +9,7 @@ from conftest import refused, write_lines
 from tiny_models import write_llama
 
 import glossator
-from glossator.files import store
+from glossator.files import hub, store
 from glossator.writing import installed as download
 from glossator.writing import prompt
 from glossator.writing.conversion import BASE_FILES
@@ -46,7 +46,7 @@ def downloaded(writer, monkeypatch, tmp_path):
     store.write_manifest(bundled, "writer", LocalWriter.open(writer).details)
     monkeypatch.setattr(store, "BUNDLED_WRITER", bundled)
     monkeypatch.setenv("GLOSSATOR_DOWNLOADS", str(tmp_path / "downloads"))
-    monkeypatch.setattr(download.hub, "fetch_files", lambda *_: writer.with_name("base"))
+    monkeypatch.setattr(hub, "fetch_files", lambda *_: writer.with_name("base"))
     return glossator.download("writer")
 
 
@@ -87,7 +87,7 @@ def test_each_download_has_its_pinned_part_in_the_package(name):
 def test_an_example_in_the_prompt_is_not_given_as_an_answer(writer):
     definer = glossator.Definer(writer=str(writer), dictionary="")
     assert definer.define(TAUGHT["blorp"][1], word="blorp").glosses[0].text == "a flat boat"
-    definer.models.writer.details.opening += 'Here the noun "punt" means: a flat boat\n'
+    definer.models.language_model.details.opening += 'Here the noun "punt" means: a flat boat\n'
     found = definer.define(TAUGHT["blorp"][1], word="blorp")
     assert "a flat boat" not in [gloss.text for gloss in found.glosses]
 

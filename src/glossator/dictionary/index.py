@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from glossator.dictionary.formats import lexicons, stardict
 from glossator.dictionary.indexing import LAYOUT, PLAIN, WIKTIONARY, WORDNET, fill, unpacked
 from glossator.dictionary.meanings import in_meanings
-from glossator.dictionary.offence import marked_like, marked_throughout
+from glossator.dictionary.offence import marked_like
 from glossator.dictionary.types import ReadOptions, Sense
 from glossator.errors import GlossatorError
 from glossator.files import cache
@@ -126,7 +126,7 @@ class Dictionary:
         fallbacks: list[Sense] = []
         for part in self._fallbacks:
             fallbacks += part.senses(key) or (part.respelled(key) if first else [])
-        return marked_throughout((*marked_like(first, fallbacks), *fallbacks))
+        return (*marked_like(first, fallbacks), *fallbacks)
 
     def _fine_senses(self, key: str) -> list[Sense]:
         return [own for part in self._parts if part.kind == WORDNET for own in part.senses(key)]

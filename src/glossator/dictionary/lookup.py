@@ -1,17 +1,20 @@
 """The senses that a word may have, which are those of its lemmas."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import regex
 
 from glossator.dictionary.index import WORDS_KEPT, Dictionary
 from glossator.dictionary.types import Candidate, Sense
+from glossator.text import forms
 from glossator.text.function_words import word_set
 from glossator.text.keys import folded, key_of
-from glossator.text.lemmas import Lemma, english_readings, guessed_lemmas, without_clitic
+from glossator.text.lemmas import Lemma, english_readings, guessed_lemmas, is_known, without_clitic
 from glossator.text.target import Use
 
+_Found = list[tuple[str, Sense]]
+"""Senses, each with the key that it was found under."""
 _AGAIN = regex.compile(r"[Rr][Ee][-‐‑]\s*(\w+)")
 PARTICLES = word_set("""
     up down off out away back apart aside together forward on in over through around round along
@@ -47,11 +50,37 @@ def senses_of_word(
         # The hyphen says that `re-sign` is not `resign`.
         if language == "en" and (again := _AGAIN.fullmatch(word)):
             found = [pair for pair in found if _means_again(again[1], pair[1])]
+    if language != "en" and not is_lemma:
+        found = _of_other_forms(word, found, dictionary)
     candidates: dict[Sense, Candidate] = {}
     for key, sense in found:
         if not only or sense.pos in (only, ""):
             candidates.setdefault(sense, Candidate(sense, inflected=key != own))
     return tuple(candidates.values())
+
+
+def _of_other_forms(word: str, found: _Found, dictionary: Dictionary) -> _Found:
+    """For a form that no list has, the lemmatiser only guesses, and these forms come first."""
+
+    def listed(readings: Iterable[Lemma]) -> _Found:
+        return [(key, sense) for key, pos in readings for sense in _senses(dictionary, key, pos)]
+
+    language = dictionary.language
+    key = key_of(word, language)
+    if found and (dictionary.senses(key) or is_known(word, language) or is_known(key, language)):
+        # Swiss `Strasse` is `Straße`, and no form of `Strass`.
+        others = ((key_of(own), "") for own in forms.other_spellings(word, language))
+        return found if dictionary.senses(key) else listed(others) or found
+    verbs = listed(forms.verbs_with_pronouns(key, language))
+    return verbs or found or next(filter(None, map(listed, forms.bases(word, key, language))), [])
+
+
+@lru_cache(WORDS_KEPT)
+def reflexive_senses(word: str, dictionary: Dictionary) -> tuple[Candidate, ...]:
+    """Of the verbs that are listed with their pronoun."""
+    lemmas = dict(readings_of(word, dictionary, dictionary.language))
+    keys = (forms.reflexive(lemma, dictionary.language) for lemma in lemmas)
+    return tuple(own for key in keys for own in senses_of_phrase(key, "verb", dictionary))
 
 
 def _means_again(stem: str, sense: Sense) -> bool:
@@ -95,4 +124,13 @@ def readings_of(word: str, dictionary: Dictionary, language: str) -> tuple[Lemma
             ruled = {lemma for lemma, _ in found}
             spelled = word if word.lower() == key else key
             found += [(guess, "") for guess in sorted(guessed_lemmas(spelled, language) - ruled)]
+        for other in forms.other_spellings(word, language):
+            found += [
+                (own, "") for own in (key_of(other), *sorted(guessed_lemmas(other, language)))
+            ]
+        if language == "ru":  # most writers leave the dots off ё
+            alike = (
+                (own, lemma) for lemma, _ in found for own in dictionary.accented(folded(lemma))
+            )
+            found += [(own, "") for own, its in alike if folded(own, "ru") == folded(its, "ru")]
     return tuple(dict.fromkeys(found))

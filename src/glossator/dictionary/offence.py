@@ -1,6 +1,6 @@
 """Whether a dictionary marks a sense as offensive, and in which words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import regex
@@ -38,6 +38,9 @@ _UNMARKED = word_set("mulatto negress negro negroid octoroon quadroon shirtlifte
 _UNMARKED_OF_PEOPLE = word_set("""
     bimbo bitch broad coon cripple homo mongoloid retard skirt sodomite spastic trollop wench
 """)
+_PEOPLE = regex.compile(
+    r"(?i)\b(person|people|(some|any)(one|body)|(wo)?m[ae]n|child(ren)?|boy|girl|member|race)s?\b"
+)
 _STEM, _MAY_OFFEND = 5, "may offend"
 ENGLISH_WORDS = "english"
 """The field that holds the English words for a sense of another language. They are no labels."""
@@ -127,25 +130,27 @@ def marked_like(senses: list[Sense], others: list[Sense]) -> Iterator[Sense]:
         yield sense
 
 
-def marked_throughout(senses: tuple[Sense, ...]) -> tuple[Sense, ...]:
+def _is_of_people(sense: Sense) -> bool:
+    return sense.related[:1] == ("person",) or bool(_PEOPLE.search(sense.gloss))
+
+
+def label_of_word(senses: Sequence[Sense], own: Sense) -> str:
     """A word that is mostly used to offend may do so in any sense, labelled or not.
 
     The plain dictionary's shares say how it is used. Without them, each dictionary's weights do.
+    A slur for people also taints any `own` sense that the plain dictionary has not cleared.
     """
     if not (rude := [sense for sense in senses if label_of(sense)]):
-        return senses
+        return ""
+    if not own.meaning and _is_of_people(own) and any(map(_is_of_people, rude)):
+        return _MAY_OFFEND
     if shares := {sense.meaning: sense.meaning.share for sense in senses if sense.meaning}:
-        offensive = sum(shares[own] for own in {sense.meaning for sense in rude} if own)
-        is_mostly = 2 * offensive >= sum(shares.values())
-    else:
-        is_mostly = any(
-            2 * sum(sense.weight for sense in rude if sense.source == source)
-            >= sum(sense.weight for sense in senses if sense.source == source)
-            for source in {sense.source for sense in rude}
-        )
-    return tuple(
-        with_usage(sense, _MAY_OFFEND) if is_mostly and not label_of(sense) else sense
-        for sense in senses
+        offensive = sum(shares[its] for its in {sense.meaning for sense in rude} if its)
+        return _MAY_OFFEND * (2 * offensive >= sum(shares.values()))
+    return _MAY_OFFEND * any(
+        2 * sum(sense.weight for sense in rude if sense.source == source)
+        >= sum(sense.weight for sense in senses if sense.source == source)
+        for source in {sense.source for sense in rude}
     )
 
 

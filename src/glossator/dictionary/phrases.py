@@ -8,6 +8,7 @@ import regex
 
 from glossator.dictionary.index import WORDS_KEPT, Dictionary
 from glossator.dictionary.lookup import PARTICLES, readings_of, senses_of_phrase
+from glossator.text.forms import SEPARABLE
 from glossator.text.function_words import word_set
 from glossator.text.keys import KEY_WORD
 from glossator.text.target import PHRASE_GAP
@@ -22,6 +23,7 @@ _SLOTS = {
     _OBJECT: regex.compile(r"(?<= )some(?:one|body|thing)(?= )"),
     _SELF: regex.compile(r"(?<= )oneself\b"),
 }
+_CLAUSE = regex.compile(r"(?:(?!\b(?:und|oder|aber)\b)[^,;:.!?])+")
 _POSSESSIVES = word_set("my your his her its our their thy")
 
 
@@ -116,6 +118,18 @@ def phrases_in(sentence: str, dictionary: Dictionary, language: str) -> list[Phr
                     for key in word.particles.get(keys[other], ()):
                         found.append(Phrase(key, "verb", (spans[at], spans[other]), split=True))
     return [p for p in dict.fromkeys(found) if senses_of_phrase(p.key, p.pos, dictionary)]
+
+
+def separated_verbs(sentence: str, dictionary: Dictionary) -> Iterator[Phrase]:
+    """German `fängt … an`. A prefix that ends a clause can be nothing else."""
+    for clause in _CLAUSE.finditer(sentence):
+        *words, last = [*KEY_WORD.finditer(sentence, *clause.span())] or [clause]
+        for word in words if last[0] in SEPARABLE else ():
+            keys = (last[0] + lemma for lemma, _ in readings_of(word[0].lower(), dictionary, "de"))
+            key = next((own for own in keys if senses_of_phrase(own, "verb", dictionary)), None)
+            if key and (word[0].islower() or word is words[0]):
+                yield Phrase(key, "verb", (word.span(), last.span()), split=True)
+                break
 
 
 def _unbroken(

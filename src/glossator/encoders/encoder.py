@@ -66,6 +66,9 @@ class Encoder(Protocol):
     def meanings(self, vectors: np.ndarray) -> np.ndarray:
         """From uses' vectors to unit rows, whose product says how alike their meanings are."""
 
+    def reads(self, text: str) -> bool:
+        """Whether it can make anything of this text."""
+
     def is_cut(self, sentence: str) -> bool:
         """Whether it is too long to be read at once."""
 

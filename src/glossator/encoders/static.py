@@ -78,6 +78,9 @@ class StaticEncoder:
     def meanings(self, vectors: np.ndarray) -> np.ndarray:
         return unit(vectors[..., : -len(self.classes)])
 
+    def reads(self, text: str) -> bool:
+        return bool(self.vectors.find_parts(text))
+
     def is_cut(self, sentence: str) -> bool:
         return False
 

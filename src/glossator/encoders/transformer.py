@@ -36,6 +36,8 @@ class Details(msgspec.Struct):
     weights: dict[str, float]
     signs: bool = False
     """Whether it was trained to give them. No encoder of format 1 was."""
+    complete: bool = False
+    """Whether `weights` must have every fitted number, as it does since release 0.4."""
 
 
 _Pass = tuple[Window, int]
@@ -132,6 +134,9 @@ class TransformerEncoder:
         """The second half is the sentence's topic."""
         own = vectors[..., : self.details.width]
         return own / np.linalg.norm(own, axis=-1, keepdims=True)
+
+    def reads(self, text: str) -> bool:
+        return True
 
     def is_cut(self, sentence: str) -> bool:
         (target,) = self._pieces.of_sentence(sentence, [(0, 1)])

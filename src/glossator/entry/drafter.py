@@ -72,7 +72,7 @@ class Drafter:
         model.check_coverage_of(sentences)
         self.reader = model.reader(self.dictionary)
         self.sampler = Sampler(model, self.reader)
-        self.sorter = Sorter(self.reader, use_vectors(model, background))
+        self.sorter = Sorter(self.reader, use_vectors(model.encoder, background))
         self.describer = Describer(self.sampler, self.concordance)
 
     def entry(self, word: str, *, senses: int | None = None, sample: int = SAMPLE) -> DraftEntry:

@@ -11,15 +11,12 @@ from glossator.dictionary.types import Sense
 from glossator.encoders.encoder import Encoder
 from glossator.encoders.static import StaticEncoder
 from glossator.entry.sampling import Read
-from glossator.models import Models
+from glossator.reading.weights import GROUPS_NEW, GROUPS_SAME, GROUPS_UNLISTED, Weights
 
 # For the encoder's reading, the topic and the syntax: its weight, and how far it is whitened.
 _PARTS = ((1.0, 0.0), (1.0, 0.5), (0.7, 0.25))
 _NEIGHBOURING_SENTENCES, _STATIC_MATCH = 0.7, 0.25
 _PRIOR_USES = 10
-# Each use's chance of none holds the prior that a meaning is seldom lacking, which a group should
-# pay only once. This mean erred least on dev groups of uses, with their meaning hidden and not.
-_NEW_ABOVE = 0.3
 
 
 class UseVectors(Protocol):
@@ -38,10 +35,10 @@ class UseVectors(Protocol):
         """Above 0 if these uses have none of the senses. `none` has the reader's chances."""
 
 
-def use_vectors(models: Models, background: Sequence[Citation]) -> UseVectors:
-    if models.encoder is models.static:
-        return _FromWordVectors(models.static, background)
-    return _FromReader(models.encoder)
+def use_vectors(encoder: Encoder, background: Sequence[Citation]) -> UseVectors:
+    if isinstance(encoder, StaticEncoder):
+        return _FromWordVectors(encoder, background)
+    return _FromReader(encoder)
 
 
 def _weighed(evidence: float, uses: int) -> float:
@@ -49,10 +46,9 @@ def _weighed(evidence: float, uses: int) -> float:
 
 
 class _FromReader:
-    same, same_unlisted = 0.88, 0.85
-
     def __init__(self, encoder: Encoder) -> None:
-        self.encoder = encoder
+        self.encoder, self.weights = encoder, Weights(encoder.weights)
+        self.same, self.same_unlisted = self.weights[GROUPS_SAME], self.weights[GROUPS_UNLISTED]
 
     def of(self, reads: Sequence[Read]) -> np.ndarray:
         return unit(np.stack([read.unit.vector for read in reads]))
@@ -61,7 +57,7 @@ class _FromReader:
         return self.encoder.meanings(rows)
 
     def newness(self, reads: Sequence[Read], senses: Sequence[Sense], none: np.ndarray) -> float:
-        return _weighed(float(none.mean()) - _NEW_ABOVE, len(reads))
+        return _weighed(float(none.mean()) - self.weights[GROUPS_NEW], len(reads))
 
 
 def _whitener(usual: np.ndarray, power: float) -> Callable[[np.ndarray], np.ndarray]:

@@ -7,7 +7,7 @@ import numpy as np
 from glossator.arrays import unit
 from glossator.dictionary.formats.headings import Columns
 from glossator.dictionary.hints import Explainer, native_language
-from glossator.dictionary.offence import asks_for_offence, label_of
+from glossator.dictionary.offence import asks_for_offence
 from glossator.dictionary.sources import DictionaryLike, download_command
 from glossator.dictionary.types import ReadOptions, Sense
 from glossator.errors import GlossatorError
@@ -124,7 +124,7 @@ class Finder:
         models, search = self.models, self.search
         scores = models.guesser.described(description) if models.guesser else None
         asked = unit(models.encoder.senses([Sense("", "", description)])[0])
-        if scores is None and not asked.any():
+        if scores is None and not models.encoder.reads(description):
             raise GlossatorError(
                 'No word of the description has a vector. Give one like "a young dog", '
                 "in the model's language."
@@ -200,21 +200,25 @@ class Finder:
         scores = self.search.scores(list(evidence.values()), USUAL_WEIGHTS)
         scored = dict(zip(evidence, scores.tolist(), strict=True))
         if (asked := asks_for_offence(description)) or offensive:
-            lifts = {sense: _ASKED_FOR * asked * bool(label_of(sense)) for sense in scored}
+            lifts = {sense: _ASKED_FOR * asked * bool(self.search.label(sense)) for sense in scored}
             ranked = by_word({sense: score + lifts[sense] for sense, score in scored.items()})
         else:
-            ranked = by_word({sense: s for sense, s in scored.items() if not label_of(sense)})
+            ranked = by_word(
+                {sense: s for sense, s in scored.items() if not self.search.label(sense)}
+            )
             if len(ranked) >= _LEADING:  # or else they would be among the first all the same
                 ranked |= {s: min(ranked.values()) for s in by_word(scored) if s not in ranked}
-        return Found(description, _grouped(ranked, self._explainer, top))
+        return Found(description, _grouped(ranked, self.search, self._explainer, top))
 
 
-def _grouped(ranked: dict[Sense, float], explainer: Explainer, top: int) -> list[FoundWord]:
+def _grouped(
+    ranked: dict[Sense, float], search: Search, explainer: Explainer, top: int
+) -> list[FoundWord]:
     """A row for each meaning, under its likeliest word. No word heads two rows."""
     rows: dict[object, list[Sense]] = {}
     heads: set[str] = set()
     for sense in ranked:
-        meaning = (sense.gloss, sense.pos, label_of(sense)) if sense.gloss else sense.word
+        meaning = (sense.gloss, sense.pos, search.label(sense)) if sense.gloss else sense.word
         if meaning in rows:
             rows[meaning].append(sense)
         elif normalise(sense.word) not in heads:
@@ -224,7 +228,7 @@ def _grouped(ranked: dict[Sense, float], explainer: Explainer, top: int) -> list
     found = []
     for best, *others in list(rows.values())[:top]:
         names = dict.fromkeys(sense.word for sense in others if sense.word != best.word)
-        facts = best.gloss or None, best.id, best.source, best.pos, list(names), label_of(best)
+        facts = best.gloss or None, best.id, best.source, best.pos, list(names), search.label(best)
         score, plain = float(np.exp(ranked[best] - whole)), explainer.of(best)
         found.append(FoundWord(best.word, score, *facts, plain.hint, list(plain.translation)))
     return found

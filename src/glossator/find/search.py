@@ -10,6 +10,8 @@ import numpy as np
 
 from glossator.arrays import unit
 from glossator.dictionary.index import Dictionary
+from glossator.dictionary.indexing import OWN
+from glossator.dictionary.offence import label_of, label_of_word
 from glossator.dictionary.types import Sense
 from glossator.files import cache
 from glossator.models import Models
@@ -179,6 +181,17 @@ class Search:
         query = "SELECT id FROM senses WHERE word >= ?1 AND word < ?1 || char(1114111) LIMIT ?2"
         rows = [row for (row,) in self._glosses.ask(query, filters.prefix, most + 1)]
         return list(filter(filters.allows, self._merged(rows))) if len(rows) <= most else []
+
+    def label(self, sense: Sense) -> str:
+        """A word is offered here without its context, so its other senses count too.
+
+        A glossary's own labels are taken as they are.
+        """
+        if label := label_of(sense):
+            return label
+        if not self.dictionary or self.dictionary.kinds.get(sense.source or "") == OWN:
+            return ""
+        return label_of_word(self.dictionary.senses(key_of(sense.word)), sense)
 
     def smallness(self, sense: Sense) -> float:
         """From 0 for a general dictionary to 1 for a glossary, whose every term is likelier."""

@@ -8,7 +8,6 @@ import numpy as np
 
 from glossator.arrays import unit
 from glossator.dictionary.lookup import readings_of
-from glossator.dictionary.offence import label_of
 from glossator.dictionary.types import Sense
 from glossator.encoders.encoder import hidden
 from glossator.find.search import Filters, Guesses, Search
@@ -119,7 +118,9 @@ class Hinter:
         own = {word, *(token for use in uses for token in tokenize(use.sentence))}
         own |= {lemma for form in own for lemma, _ in english_readings(form)} | self._grammar
         own -= set(stems)
-        senses = [s for s in dict.fromkeys(senses) if key_of(s.word) not in own and not label_of(s)]
+        senses = [
+            s for s in dict.fromkeys(senses) if key_of(s.word) not in own and not search.label(s)
+        ]
         static = self.models.static
         classes = np.log(static.read_contexts(uses)[1] * static.usual_classes + 0.02).mean(0)
         odds = dict(zip(static.classes, classes, strict=True))
@@ -199,7 +200,7 @@ class Hinter:
     ) -> dict[Sense, float]:
         """The sense that the mended word would have."""
         listed = self.search.senses_of(spelling[1], Filters(pos))
-        if not (senses := [sense for sense in listed if not label_of(sense)]):
+        if not (senses := [sense for sense in listed if not self.search.label(sense)]):
             return {}
         encoder = self.models.encoder
         mended = encoder.uses([Use(use.before, spelling[0], use.after) for use in uses]).mean(0)

@@ -58,6 +58,7 @@ def fallback_evidence(first: Reading, other: Reading) -> dict[str, float]:
     lead = BAR_SCALE * float(other.shares @ other.fits - first.fits.max())
     return {
         "fallback": 1.0,
+        "fallback.plain": first.menu.in_meanings,
         "fallback.none": logit(first.none),
         "fallback.lead": lead,
         "fallback.twin": BAR_SCALE * (float(other.shares @ _twins(first.menu, other.menu)) - 1),

@@ -53,8 +53,8 @@ def mean_vectors(wanted: Sequence[Shown], encoder: Encoder) -> np.ndarray:
 class ExampleVectors:
     """The bundled encoder's come with it. Any others are computed once, and kept on disk."""
 
-    def __init__(self, encoder: Encoder) -> None:
-        self.encoder = encoder
+    def __init__(self, encoder: Encoder, bundled: bool = True) -> None:
+        self.encoder, self._reads_bundled = encoder, bundled
 
     @cached_property
     def _known(self) -> Memo:
@@ -63,7 +63,7 @@ class ExampleVectors:
     @cached_property
     def _bundled(self) -> dict[str, np.ndarray]:
         """Bytes along the axes that keep most of each vector, in the order of their keys."""
-        if store.kind_of(folder := store.BUNDLED_EXAMPLES) == KIND:
+        if self._reads_bundled and store.kind_of(folder := store.BUNDLED_EXAMPLES) == KIND:
             details = store.read_manifest(folder, KIND).details
             if details["encoder"] == self.encoder.digest:
                 return store.map_arrays(folder / TABLE)

@@ -8,17 +8,18 @@ import numpy as np
 
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.lookup import senses_of_word
-from glossator.dictionary.phrases import Phrase, phrases_in
+from glossator.dictionary.phrases import Phrase, phrases_in, separated_verbs
 from glossator.encoders.encoder import Signs, Span
 from glossator.reading import kinds
 from glossator.reading.weights import Weights
+from glossator.text.forms import reflexive_pronouns
 from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
 from glossator.text.sentence import Sentence
 from glossator.text.target import Use
 from glossator.text.words import Tag, as_read, word_spans
 
-_HYPHENS = frozenset("-‐‑")
+_HYPHENS, _PRONOUN_REACH = frozenset("-‐‑"), 2
 
 
 def sentence_of(whole: Use, pos: str = "") -> Sentence:
@@ -49,21 +50,23 @@ class Hearing:
         self.words = word_spans(sentence.text, language)
         self.tags = {(tag.start, tag.end): tag for tag in sentence.tags}
         self.phrases: list[Phrase] = []
-        self.hyphenated: list[Phrase] = []
+        self.certain: list[Phrase] = []
+        """Words that are one whatever the model says: by a hyphen, or by German's grammar."""
         if dictionary:
             words = set(self.words)
             listed = phrases_in(self.text, dictionary, language)
             self.phrases = [phrase for phrase in listed if not words.isdisjoint(phrase.words)]
             if sentence.focus:
                 self.phrases = _bearing_on(sentence.focus, self.phrases)
-            self.hyphenated = [
+            self.certain = [
                 Phrase("", "", run)
                 for run in self._hyphenated()
                 if senses_of_word(self.text[run[0][0] : run[-1][1]], False, dictionary, language)
                 or self.text[slice(*run[0])].lower() == "re"  # `re-sign` holds no `re`
             ]
+            self.certain += separated_verbs(self.text, dictionary) if language == "de" else ()
         spans = [*self.words, *filter(None, [sentence.focus])]
-        for phrase in (*self.phrases, *self.hyphenated):
+        for phrase in (*self.phrases, *self.certain):
             spans += [phrase.span, *phrase.words]
         self.spans = list(dict.fromkeys(spans))
         self.rows = {span: row for row, span in enumerate(self.spans)}
@@ -97,6 +100,19 @@ class Hearing:
 
     def kind(self, word: Span) -> str:
         return self._kinds[word]
+
+    def is_reflexive(self, word: Span) -> bool:
+        """Whether a reflexive pronoun stands near it. Only German puts one after its verb."""
+        at, pronouns = bisect_left(self.words, word), reflexive_pronouns(self.language)
+        near = self.words[
+            max(at - _PRONOUN_REACH, 0) : at + (_PRONOUN_REACH + 1) * (self.language == "de")
+        ]
+        return any(self.form(own).lower() in pronouns for own in near)
+
+    def is_german_noun(self, word: Span) -> bool:
+        """By a capital that its place does not call for."""
+        before = self.text[: word[0]].rstrip()[-1:] if self.language == "de" else ""
+        return before.isalpha() and self.form(word).istitle()
 
     def is_only(self, span: Span) -> bool:
         """Whether no word stands outside it."""

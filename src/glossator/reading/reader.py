@@ -11,7 +11,12 @@ from msgspec.structs import replace
 from glossator.dictionary.hints import LEVELS, Explainer
 from glossator.dictionary.index import WORDS_KEPT, Dictionary
 from glossator.dictionary.indexing import PLAIN
-from glossator.dictionary.lookup import preferred, senses_of_phrase, senses_of_word
+from glossator.dictionary.lookup import (
+    preferred,
+    reflexive_senses,
+    senses_of_phrase,
+    senses_of_word,
+)
 from glossator.dictionary.phrases import Phrase
 from glossator.dictionary.types import Candidate
 from glossator.encoders.encoder import KINDS, Encoder, Signs, Span
@@ -147,6 +152,10 @@ class Reader:
             if tag and tag.lemma:
                 listed = senses_of_word(tag.lemma, True, dictionary, self.language)
             listed = listed or senses_of_word(form, False, dictionary, self.language)
+            if self.language != "en" and hearing.is_reflexive(span):
+                listed = (*listed, *reflexive_senses(form, dictionary))
+            if hearing.is_german_noun(span):
+                listed = _of_class(listed, "noun")
             if tag and (pos := part_of_speech(tag.pos)):
                 # A tagger's classes need not be the dictionary's, but a question's are meant to be.
                 listed = _of_class(listed, pos) or (() if hearing.focus else listed)
@@ -155,7 +164,7 @@ class Reader:
     def _readings(self, hearing: Hearing, found: dict[Phrase, Possible]) -> Iterator[Reading]:
         """Longer and likelier phrases come first, and no two readings share a word."""
         odds = {phrase: self.weights.total(own.evidence) for phrase, own in found.items()}
-        odds |= dict.fromkeys(hearing.hyphenated, math.inf)
+        odds |= dict.fromkeys(hearing.certain, math.inf)
         covering: dict[Span, Reading] = {}
         for phrase in sorted(odds, key=lambda own: (-len(own.words), -odds[own])):
             if odds[phrase] > 0 and covering.keys().isdisjoint(phrase.words):
@@ -171,10 +180,14 @@ class Reader:
                 reading = self._of_word(hearing, word, (word,))
                 yield replace(reading, listed=()) if reading.unlisted else reading
 
+    def word_at(self, hearing: Hearing, span: Span) -> Reading:
+        """Still to be weighed, and whatever phrase it may be a part of."""
+        words = tuple(word for word in hearing.words if span[0] <= word[0] < span[1])
+        return self._of_word(hearing, span, words or (span,))
+
     def _at_focus(self, hearing: Hearing, focus: Span, covering: dict[Span, Reading]) -> Reading:
         inside = tuple(w for w in hearing.spans if w in covering and focus[0] <= w[0] < focus[1])
-        words = tuple(word for word in hearing.words if focus[0] <= word[0] < focus[1])
-        alone, tag = self._of_word(hearing, focus, words or (focus,)), hearing.tags.get(focus)
+        alone, tag = self.word_at(hearing, focus), hearing.tags.get(focus)
         if inside and not (tag and tag.lemma):
             phrase = covering[inside[0]]
             if inside == (focus,):
@@ -225,7 +238,9 @@ class Reader:
         cosine = np.dot(*self.encoder.meanings(np.stack([one.vector, other.vector])))
         if not (ours and theirs and one.menu and other.menu):
             return "same" if cosine > self.weights[SAME_ABOVE] else "different"
-        is_akin = one.menu.topics()[one.best] @ other.menu.topics()[other.best] > AKIN_ABOVE
+        is_akin = (
+            one.menu.topics()[one.best] @ other.menu.topics()[other.best] > self.weights[AKIN_ABOVE]
+        )
         return "related" if is_akin or cosine > self.weights[RELATED_ABOVE] else "different"
 
 

@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-# Calibration starts from these and is drawn back to them. An uncalibrated encoder uses them.
+# Calibration starts from these and is drawn back to them. Word vectors use them, and so does
+# an encoder of an earlier release for any that it lacks.
 SENSES = {
     "dictionary.fit": 8.0,
     "dictionary.kind": 0.5,  # the log-chance that the word is of a kind which has this sense
@@ -86,10 +87,23 @@ FALLBACK = {
     "fallback": -3.0,
     "fallback.none": 0.5,  # the log-odds that none of WordNet's senses is meant
     "fallback.lead": 1.0,  # how much better Wiktionary's senses fit
+    "fallback.plain": 0.0,  # the plain dictionary has the word
     "fallback.twin": 0.0,  # how nearly they only reword one of WordNet's
 }
 NAMES = {"name.seen": 2.0, "name.odds": 1.0}  # for a word that had a capital earlier
-USUAL = SENSES | MEANINGS | WRITTEN | NONE | LACKING | PHRASES | IDIOMS | FALLBACK | NAMES
+
+THRESHOLDS = {
+    "akin.above": 0.7,  # definitions that are this alike are related, in training too
+    "groups.same": 0.88,  # two groups of uses have one meaning above this likeness
+    "groups.unlisted": 0.85,  # the same, where no dictionary has the word
+    # Each use's chance of none holds the prior that a meaning is seldom lacking, which a group
+    # should pay only once. So a group is new above this mean.
+    "groups.new": 0.3,
+}
+AKIN_ABOVE, GROUPS_SAME, GROUPS_UNLISTED, GROUPS_NEW = THRESHOLDS
+USUAL = (
+    SENSES | MEANINGS | WRITTEN | NONE | LACKING | PHRASES | IDIOMS | FALLBACK | NAMES | THRESHOLDS
+)
 
 # These are fitted for an encoder, and have no usual value.
 USUAL_FIT = "usual.fit"  # the median of a use's best fit
@@ -98,8 +112,8 @@ SAME_ABOVE, RELATED_ABOVE = "same.above", "related.above"  # the likeness of two
 NONSENSE_BELOW = "nonsense.below"  # a written gloss of a rare word is withheld below this score
 DRAFT_ABOVE = "draft.above"  # the score at which a gloss of CAMF's becomes a definition
 SURE_ABOVE = "sure.above"  # the score that a written gloss needs, not to be called unsure
-
-AKIN_ABOVE = 0.7  # definitions that are this alike count as one meaning, in training too
+NEEDED = {*USUAL, SAME_ABOVE, RELATED_ABOVE}
+"""What the manifest of a new encoder must have."""
 
 
 class Weights(dict[str, float]):

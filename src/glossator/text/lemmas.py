@@ -30,7 +30,12 @@ _DOUBLED = re.compile(r"(.*(.))\2(?:ed|er|est|ing)")
 _CLITIC = re.compile(r"(?<=\w)(n['’]t|['’](s|d|m|ll|re|ve))$", re.IGNORECASE)
 # `physics` and `news` are their own lemmas, but the lemmatiser says so of `means` and `sales` too.
 _MAY_BE_NO_PLURAL = re.compile("(ic|ie|ew|ward|time|side|orp)s$")
+_SIMPLEMMA_CODES = {"hr": "hbs", "sr": "hbs", "bs": "hbs", "sh": "hbs", "no": "nb", "fil": "tl"}
 _BEFORE_NOT = {"wo": "will", "ca": "can", "sha": "shall", "ai": "be"}
+
+
+def _code(language: str) -> str:
+    return _SIMPLEMMA_CODES.get(language, language)
 
 
 @cache
@@ -38,21 +43,23 @@ def _lemmatizer(language: str) -> "Lemmatizer | None":
     from simplemma import Lemmatizer
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    return Lemmatizer() if language in SUPPORTED_LANGUAGES else None
+    return Lemmatizer() if _code(language) in SUPPORTED_LANGUAGES else None
 
 
 @lru_cache(maxsize=1 << 17)
 def lemma_of(token: str, language: str) -> str:
     """The likeliest lemma; the token itself in a language that simplemma does not know."""
     lemmatizer = _lemmatizer(language)
-    return normalise(lemmatizer.lemmatize(token, language) if lemmatizer and token else token)
+    return normalise(
+        lemmatizer.lemmatize(token, _code(language)) if lemmatizer and token else token
+    )
 
 
 def is_known(token: str, language: str) -> bool:
     """Whether the lemmatiser's word list has it."""
     import simplemma
 
-    return bool(_lemmatizer(language)) and simplemma.is_known(token, language)
+    return bool(_lemmatizer(language)) and simplemma.is_known(token, _code(language))
 
 
 def guessed_lemmas(token: str, language: str) -> set[str]:

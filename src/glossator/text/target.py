@@ -1,7 +1,7 @@
 """A use of a word, and the ways of saying which word of a sentence is meant."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from numbers import Integral
@@ -10,7 +10,7 @@ import regex
 
 from glossator.errors import GlossatorError
 from glossator.text.keys import KEY_WORD, key_of
-from glossator.text.lemmas import is_form_of, without_clitic
+from glossator.text.lemmas import is_form_of, lemma_of, without_clitic
 from glossator.text.tokens import WORD, normalise, sentence_around, sentence_spans
 from glossator.text.words import as_read
 
@@ -69,6 +69,15 @@ class Use:
             for word in WORD.finditer(self.after)
             if normalise(word[0])
         ]
+
+
+def headword_of(use: Use, language: str, words: Container[str]) -> str:
+    """The given lemma, or else the lemmatiser's guess if that is one of the words."""
+    if use.lemma:
+        return use.lemma
+    form = normalise(without_clitic(use.target)[0] if language == "en" else use.target)
+    lemma = form if " " in form else lemma_of(form, language)
+    return lemma if lemma in words else form
 
 
 def runs_of(sentence: str, size: int) -> Iterator[tuple[tuple[int, int], list[str]]]:

@@ -29,12 +29,14 @@ class CamfWriter:
     """Several models write as an ensemble."""
 
     name: str | None = None
-    weights: Mapping[str, float] = {}
 
     def __init__(self, models: Sequence[Model]) -> None:
         self.model, self.decoders = models[0], [Decoder(model) for model in models]
         self.width = max(FEWEST_GLOSSES, self.model.settings.beam)
         self.longest = min(model.settings.max_tokens for model in models)
+
+    def weights_with(self, encoder: str) -> Mapping[str, float]:
+        return {}
 
     def write(self, groups: Sequence[Sequence[Query]]) -> Iterator[list[Written]]:
         """It writes for each use apart. What several of them suggest gains by it in `distinct`."""

@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 
 from glossator.dictionary.query import Query
 from glossator.files import store
+from glossator.reading.weights import SURE_ABOVE
 from glossator.text.target import occurrences
 from glossator.text.tokens import WORD, printable, tokenize
 from glossator.writing import prompt
@@ -25,7 +26,10 @@ _SHORTEST_STEM, _LONGEST_ENDING = 5, 4
 
 
 class Details(msgspec.Struct):
-    """`digest` names the base's files. `weights` are those of `reading.weights.WRITTEN`."""
+    """`digest` names the base's files. `weights` are those of `reading.weights.WRITTEN`.
+
+    `encoder` is the digest of the encoder that they were fitted with.
+    """
 
     base: str
     revision: str | None
@@ -33,6 +37,7 @@ class Details(msgspec.Struct):
     language: str
     opening: str
     weights: dict[str, float] = {}
+    encoder: str = ""
 
 
 def _is_empty_handed(text: str, group: Sequence[Query], details: Details) -> bool:
@@ -59,13 +64,18 @@ class LocalWriter:
 
     def __init__(self, folder: Path, details: Details, name: str) -> None:
         self.name: str | None = name
-        self.weights: Mapping[str, float] = {**UNCALIBRATED, **details.weights}
         self.folder, self.details = folder, details
         self.candidates, self._turn = CANDIDATES, threading.Lock()
 
     @classmethod
     def open(cls, folder: Path) -> "LocalWriter":
         return cls(folder, store.read_details(folder, KIND, Details), folder.resolve().name)
+
+    def weights_with(self, encoder: str) -> Mapping[str, float]:
+        """Another encoder's fits are on another scale, so then no gloss is called sure."""
+        if self.details.encoder in ("", encoder):
+            return {**UNCALIBRATED, **self.details.weights}
+        return {**UNCALIBRATED, SURE_ABOVE: 1.0}
 
     @cached_property
     def _loaded(self) -> tuple[Tokenizer, LanguageModel]:

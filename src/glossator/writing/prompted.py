@@ -3,7 +3,7 @@
 import math
 import re
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -79,7 +79,6 @@ class PromptedWriter:
 
     def __init__(self, name: str, ask: Callable[[str, list[str]], list[str]]) -> None:
         self.name: str | None = name
-        self.weights = UNCALIBRATED
         self._ask = ask
 
     def _glosses(self, word: str, sentences: list[str]) -> list[Written]:
@@ -91,6 +90,9 @@ class PromptedWriter:
         if not (kept := [text for text in kept if not _is_circular(text, word, sentences)]):
             raise NoGloss(f"The writer {self.name} only repeated '{word}', or its sentence.")
         return [Written(text, _FLUENCY, 1, math.exp(-place)) for place, text in enumerate(kept)]
+
+    def weights_with(self, encoder: str) -> Mapping[str, float]:
+        return UNCALIBRATED
 
     def write(self, groups: Sequence[Sequence[Query]]) -> Iterator[list[Written] | NoGloss]:
         for group in groups:

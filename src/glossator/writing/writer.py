@@ -43,8 +43,9 @@ class NoGloss(GlossatorError):
 class Writer(Protocol):
     name: str | None
     """None for CAMF, whose scores the encoder is calibrated for."""
-    weights: Mapping[str, float]
-    """Those of `reading.weights.WRITTEN` that were fitted for this writer."""
+
+    def weights_with(self, encoder: str) -> Mapping[str, float]:
+        """Those of `reading.weights.WRITTEN` that are its own, with the encoder of this digest."""
 
     def write(self, groups: Sequence[Sequence[Query]]) -> Iterator[list[Written] | NoGloss]:
         """For each group of uses of one meaning, a few glosses."""

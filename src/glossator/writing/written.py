@@ -49,7 +49,11 @@ class Writing(NamedTuple):
                 written = []
             candidates = candidates_of(written, group, self.static, writer.name)
             asked = [(pooled(meaning.readings), candidates)]
-            yield reader.weigh(asked, writer.weights)[0] if candidates else None
+            yield (
+                reader.weigh(asked, writer.weights_with(reader.encoder.digest))[0]
+                if candidates
+                else None
+            )
 
     def drafts(
         self, reader: Reader, words: Sequence[tuple[str, Sequence[Use]]]

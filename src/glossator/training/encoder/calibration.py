@@ -1,4 +1,4 @@
-"""Fits the weights of the reader's decisions on dev, so that its scores are true chances."""
+"""Fits the weights of the reader's decisions on dev."""
 
 import random
 from collections import defaultdict
@@ -76,7 +76,7 @@ def other_meanings(choice: Reading, right: Sequence[bool]) -> list[bool]:
     topics = choice.menu.topics()
     categories = [(c.sense.pos, *c.sense.related[:1]) for c in choice.candidates]
     meant = {own for own in compress(categories, right) if len(own) > 1}
-    alike = (topics @ topics[np.array(right)].T).max(1) > weights.AKIN_ABOVE
+    alike = (topics @ topics[np.array(right)].T).max(1) > choice.menu.weights[weights.AKIN_ABOVE]
     return [not (close or own in meant) for close, own in zip(alike, categories, strict=True)]
 
 
@@ -142,7 +142,7 @@ def _likeness(
         return {}
     return {
         weights.SAME_ABOVE: _between(same, related + other),
-        weights.RELATED_ABOVE: _between(same + related, other),
+        weights.RELATED_ABOVE: _between(related, other),
     }
 
 

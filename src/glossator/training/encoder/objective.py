@@ -11,12 +11,12 @@ from torch.nn import functional as F
 from glossator.encoders.encoder import BAR_SCALE, Signs
 from glossator.encoders.pieces import Pieces
 from glossator.progress import Progress
-from glossator.reading.weights import AKIN_ABOVE
+from glossator.reading.weights import AKIN_ABOVE, THRESHOLDS
 from glossator.training.encoder.examples import packed
 from glossator.training.encoder.network import Base, Learned, rounded_up
 
 SHARPNESS = 32.0
-_PAIR_ABOVE, _PAIR_SCALE = 0.62, 12.0
+PAIR_ABOVE, _PAIR_SCALE = 0.62, 12.0
 _SHARES = {
     "sense": 1.0,
     "rival": 0.1,  # other words' senses, so that fits can be compared from one word to the next
@@ -82,7 +82,7 @@ class Objective:
     def _akin(self, senses: Tensor, meant: Tensor) -> Tensor:
         """For each target, which of the senses are too like its own to count as another meaning."""
         definitions, categories = self.texts[senses[:, 0]].float(), senses[:, 3]
-        alike = definitions[meant] @ definitions.T > AKIN_ABOVE
+        alike = definitions[meant] @ definitions.T > THRESHOLDS[AKIN_ABOVE]
         alike |= (categories[meant, None] == categories) & (categories > 0)
         return alike & (meant >= 0)[:, None]
 
@@ -143,7 +143,7 @@ def _pairs(uses: Tensor, batch: dict[str, Tensor], akin: Tensor, answered: Tenso
     paired.fill_diagonal_(False)
     same = (meant[:, None] == meant) & answered[:, None]
     wanted = torch.where(same, 1.0, _AKIN_PAIR * akin[:, meant])
-    odds = _PAIR_SCALE * (cosines - _PAIR_ABOVE)
+    odds = _PAIR_SCALE * (cosines - PAIR_ABOVE)
     losses = F.binary_cross_entropy_with_logits(odds, wanted, reduction="none")
     # Each use counts once on each side, however common its word.
     sides = (paired & same).float(), (paired & ~same).float()

@@ -22,6 +22,7 @@ from glossator.files import hub, store, writing
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.models import Models, encoder_folder
 from glossator.progress import Progress, silent
+from glossator.reading.weights import RELATED_ABOVE, SAME_ABOVE, USUAL
 from glossator.settings import resolve
 from glossator.text.labels import check_language, language_of
 from glossator.training import hardware, runs
@@ -29,7 +30,7 @@ from glossator.training.encoder.calibration import calibrated
 from glossator.training.encoder.fitting import fit_encoder
 from glossator.training.encoder.lessons import Lesson, read_lesson
 from glossator.training.encoder.network import Base, Learned
-from glossator.training.encoder.objective import SHARPNESS
+from glossator.training.encoder.objective import PAIR_ABOVE, SHARPNESS
 from glossator.training.encoder.onnx_graphs import read_graphs, write_graphs
 
 _BASE_FILES = ["config.json", "model.safetensors", TOKENIZER]
@@ -69,6 +70,9 @@ def _held_out(lessons: Sequence[Lesson]) -> tuple[list[Lesson], list[Lesson]]:
 
 
 def write_details(folder: Path, details: Details) -> None:
+    """With every weight. A threshold that dev could not fit is the one that training aimed at."""
+    details.weights = USUAL | {SAME_ABOVE: PAIR_ABOVE, RELATED_ABOVE: PAIR_ABOVE} | details.weights
+    details.complete = True
     store.write_manifest(folder, KIND, msgspec.to_builtins(details), ("torch", "onnx"))
 
 
