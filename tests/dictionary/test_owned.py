@@ -183,3 +183,43 @@ def test_tbx_lends_a_definition_with_its_own_source(tmp_path):
 def test_html_in_a_cell_is_text(tmp_path, cell, gloss):
     path = write(tmp_path / "d.tsv", f"word\tgloss\ncleat\t{cell}\n")
     assert read_dictionary(path)[0].gloss == gloss
+
+
+@pytest.mark.parametrize(
+    ("kind", "article"),
+    [
+        ("x", f"<k>tiller</k>\n<rref>tiller.wav</rref><gr>n.</gr> {BAR} <ex>Hold the tiller</ex>"),
+        ("n", "<type>n</type><wordgroup><word>tiller</word><word>helm</word></wordgroup>"
+         f"<gloss>{BAR}; &quot;Hold the tiller&quot;</gloss>"),
+    ],
+)  # fmt: skip
+def test_examples_and_sounds_are_no_part_of_a_gloss(tmp_path, kind, article):
+    path = write_stardict(tmp_path, {"tiller": article.encode()}, f"sametypesequence={kind}")
+    assert [(e.pos, e.gloss, e.example) for e in read_dictionary(path)] == [
+        ("noun", BAR, "Hold the tiller")
+    ]
+
+
+def test_gcide_gives_only_its_definitions(tmp_path):
+    article = rb"""Tiller \Till"er\ (t[i^]l"[~e]r), n.; pl. {Tillers}. [From OE. tillen;
+   cf. D. tillen. See {Till}, v. t.]
+   1. (Naut.) A bar that turns the rudder. "Mind the tiller." --Anon.
+      [1913 Webster]
+
+            He held the tiller all night.   --Anon.
+      [1913 Webster]
+
+   2. A drawer in a caf['e]. [Obs.]
+      [1913 Webster]
+
+   Syn: Helm.
+
+   {Tiller rope}, a rope for turning a tiller.
+"""
+    (tmp_path / "gcide.dict").write_bytes(article)
+    length = base64.b64encode(len(article).to_bytes(3)).decode()
+    path = write(tmp_path / "gcide.index", f"Tiller\tA\t{length}\nTiller rope\tA\t{length}\n")
+    assert [(e.word, e.variants, e.pos, e.gloss, e.fields) for e in read_dictionary(path)] == [
+        ("Tiller", (), "noun", "A bar that turns the rudder.", {"context": "Naut."}),
+        ("Tiller", (), "noun", "A drawer in a cafe.", {"usage": "obsolete"}),
+    ]

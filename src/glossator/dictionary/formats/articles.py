@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
+import regex
+
 from glossator.dictionary.formats.bilingual import UNKNOWN
 from glossator.dictionary.formats.labels import sort_labels, without_labels
 from glossator.dictionary.formats.rows import clean, variants_of
 from glossator.dictionary.types import Entry
 from glossator.text.labels import is_part_of_speech, part_of_speech
 
-BULLET = "•"
+BULLET, EXAMPLE = "•", "\ue000"
+"""These open a sense and a line that is an example, in text that was made from markup."""
 _LONG_ENOUGH = 200
 _SOUND = r"/[^/\n]+/"
 _AFTER_A_HEADWORD = re.compile(rf"(?:\s+(?:{_SOUND}|<[^<>\n]*>|\([^()\n]*\)))*\s*$")
@@ -22,7 +25,7 @@ _NUMBER = re.compile(
 )
 _GRAMMAR = re.compile(r"<([\w .,-]{1,40})>")
 _CLASS = re.compile(r"[\s,]*(?:\(?(n|v|vt|vi|adj|adv)\.\)?\s|(noun|verb|adjective|adverb)\n)")
-_EXAMPLE = re.compile(r'^[ \t]*"([^"\n]+)" +- .*$', re.MULTILINE)
+_EXAMPLE = regex.compile(rf'^[ \t]*(?|"([^"\n]+)" +- .*|{EXAMPLE} *(.*))$', regex.MULTILINE)
 _REFERENCE = re.compile(
     r"^[ \t]*(?:(?:see(?: also)?|Synonyms?|Antonyms?|Note):.*|\[[^\]\n]*\][ \t]*)$\n?"
     r"|\[(?:syn|ant): [^\[\]]*\]",

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from glossator.dictionary.formats.articles import BULLET, article_entries
+from glossator.dictionary.formats import gcide
+from glossator.dictionary.formats.articles import BULLET, EXAMPLE, article_entries
 from glossator.dictionary.formats.bilingual import with_gloss_language
 from glossator.dictionary.types import Entry, ReadOptions
 from glossator.errors import GlossatorError
@@ -20,7 +21,12 @@ from glossator.text.target import LONGEST_SENTENCE
 _ENDING = re.compile(r"\.(ifo|index|(idx|syn|dict)(\.[dg]z)?)$")
 _ENDINGS = "ifo", "index", "idx", "idx.gz", "syn", "syn.dz", "dict", "dict.dz"
 _PLAIN, _MARKED_UP = "mlyw", "ghxk"
-_XDXF_HEADING = re.compile(r"<(k|tr)>[^<]*</\1>")
+# The headword, its sound, files, its origin, related words, and an example's translation.
+_NO_GLOSS = re.compile(
+    r"<(k|tr|rref|etm|sr|categ|ex_tran)\b[^<>]*(?<!/)>.*?(?:</\1>|\Z)", re.DOTALL
+)
+_XDXF_EXAMPLE = re.compile(r"<ex(?:\s[^<>]*)?>(.*?)(?:</ex>|\Z)", re.DOTALL)
+_WORDNET_CLASSES = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
 _Places = dict[tuple[int, int], list[str]]
 """The headwords of each article, by its start and length."""
 
@@ -75,6 +81,28 @@ def _records(data: bytes, width: int) -> Iterator[tuple[str, bytes]]:
         yield data[at:end].decode(), data[end + 1 : (at := end + 1 + width)]
 
 
+def _xdxf(markup: str) -> str:
+    """With each example on a line of its own, and each nested `def` as a sense."""
+    markup = _XDXF_EXAMPLE.sub(
+        lambda found: f"\n{EXAMPLE}{' '.join(html_text(found[1]).split()).replace('<', '&lt;')}\n",
+        _NO_GLOSS.sub("", markup),
+    )
+    markup = re.sub(r"<(gr|pos)>(?:<\w+>)*([\w .]+)(?:</\w+>)*?</\1>", r"&lt;\2&gt;", markup)
+    return re.sub(r"<def\b[^<>]*>", f"\n{BULLET} ", markup)
+
+
+def _wordnet(markup: str) -> str:
+    """A synset has a `type`, its words, and a `gloss` that ends in quoted examples."""
+    lines = []
+    for tag, text in re.findall(r"<(type|gloss)>([^<]*)", markup):
+        if tag == "type":
+            lines.append(f"{BULLET} <{_WORDNET_CLASSES.get(text.strip(), '')}>".removesuffix("<>"))
+        else:
+            gloss, *examples = re.split(r'[;:]\s*"', html_text(text))
+            lines += [gloss, *(EXAMPLE + own.partition('"')[0] for own in examples)]
+    return "\n".join(lines)
+
+
 def _texts(data: bytes, kinds: str) -> Iterator[str]:
     """Of an article's fields. With `kinds`, they have no marks, and the last has no end."""
     at, waiting = 0, list(kinds)
@@ -89,9 +117,11 @@ def _texts(data: bytes, kinds: str) -> Iterator[str]:
             field, at = data[at:end], end + 1
         if kind in _PLAIN:
             yield field.decode().rstrip("\0")
+        elif kind == "n":
+            yield _wordnet(field.decode())
         elif kind in _MARKED_UP:
             markup = re.sub(r"(?i)<li\b[^<>]*>", f"<li>{BULLET} ", field.decode().rstrip("\0"))
-            markup = _XDXF_HEADING.sub("", markup) if kind == "x" else markup
+            markup = _xdxf(markup) if kind == "x" else markup
             yield html_text(markup if kind == "h" else markup.replace("\n", "<br>"))
 
 
@@ -129,8 +159,10 @@ def _dictd(files: list[Path], how: ReadOptions) -> Iterator[Entry]:
             # A fourth cell has the word as it was before it was simplified for sorting.
             places[_number(cells[1]), _number(cells[2])].append((cells[3:] or cells)[0].strip())
     for place, article in _articles(files, places, how):
-        text = article.decode(encoding)[:LONGEST_SENTENCE]
-        yield from article_entries(places[place], text, str(files[0]))
+        words, text = places[place], article.decode(encoding)[:LONGEST_SENTENCE]
+        if gcide.is_gcide(text):
+            words, text = gcide.plain_article(text)
+        yield from article_entries(words or places[place], text, str(files[0]))
 
 
 def indexed_entries(files: list[Path], how: ReadOptions) -> Iterator[Entry]:
