@@ -10,6 +10,7 @@ from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+import truststore
 from conftest import refused, write_wordnet
 from msgspec import structs
 
@@ -18,7 +19,8 @@ from glossator.dictionary import installed, sources
 from glossator.dictionary.offence import label_of
 from glossator.dictionary.types import ReadOptions
 from glossator.downloads import dictionaries as download
-from glossator.encoders import multilingual
+from glossator.downloads import fetching, transfer
+from glossator.files import hub
 
 SENSE = {"sense": "(slang, countable) A tailor's iron.", "date": "", "examples": []}
 ARTICLE = {"etymologies": [{"partsOfSpeech": [{"partOfSpeech": "Noun", "senses": [SENSE]}]}]}
@@ -47,7 +49,7 @@ def bare_machine(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(installed, "SYSTEM_FOLDERS", [str(tmp_path / "wordnet")])
     monkeypatch.setattr(installed, "NLTK_FOLDERS", [])
-    monkeypatch.setattr(multilingual, "fetch", lambda *_: tmp_path)
+    monkeypatch.setattr(fetching, "fetch_multilingual", lambda *_: tmp_path)
     nowhere = (tmp_path / "nowhere").as_uri()
     for name, archive in download.ARCHIVES.items():
         monkeypatch.setitem(download.ARCHIVES, name, replace(archive, url=nowhere))
@@ -153,11 +155,14 @@ class Dump(BaseHTTPRequestHandler):
         asked = self.headers["Range"] if self.headers["If-Range"] == own.tag else None
         start = int(asked[6:-1]) if asked and own.ranges else 0
         own.starts.append(start)
+        if start >= len(own.data):
+            return self.send_error(416)
         self.send_response(206 if start else 200)
-        self.send_header("Content-Length", str(len(own.data) - start))
+        if own.sized:
+            self.send_header("Content-Length", str(len(own.data) - start))
         self.send_header("ETag", own.tag)
         self.end_headers()
-        self.wfile.write(own.data[start : min(start + own.each, own.stop)])
+        return self.wfile.write(own.data[start : min(start + own.each, own.stop)])
 
     def log_message(self, *_):
         pass
@@ -183,6 +188,7 @@ def dump(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Dump) as server:
         server.data, server.tag, server.ranges, server.starts = packed("old"), '"1"', True, []
         server.each = server.stop = 1 << 20
+        server.sized = True
         monkeypatch.setattr(download, "KAIKKI_URL", f"http://127.0.0.1:{server.server_port}/d.gz")
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
@@ -229,3 +235,33 @@ def test_kaikki_is_fetched_again_only_when_it_has_changed(command, dump):
     refused(command("download", "kaikki", "--language", "fi"), "no words in 'fi'")
     glossator.download("kaikki")
     assert glosses("en") == ["new en"]
+
+
+def test_a_finished_dump_of_no_stated_size_is_used_again(command, dump):
+    dump.sized = False
+    refused(command("download", "kaikki", "--language", "fi"), "no words in 'fi'")
+    assert command("download", "kaikki", "--language", "es").code == 0
+    assert (dump.starts[-1], glosses("es")) == (len(dump.data), ["old es"])
+
+
+def test_a_languages_model_comes_from_its_mirror(toy_wordnet, mirror, monkeypatch):
+    asked = []
+    monkeypatch.setattr(fetching, "fetch_multilingual", lambda url, _: asked.append(url))
+    glossator.download("es", url=mirror)
+    assert asked == [mirror]
+
+
+@pytest.mark.parametrize("place", ["", "toy/model", "toy/model/resolve/abc"])
+def test_a_model_comes_from_a_folder(tmp_path, place):
+    root = tmp_path / "a mirror"
+    with pytest.raises(glossator.GlossatorError, match=r"lacks toy/model\. Put its a\.json"):
+        hub.fetch_files("toy/model", "abc", ["a.json"], root.as_uri(), print)
+    (root / place).mkdir(parents=True)
+    (root / place / "a.json").write_text("{}")
+    assert hub.fetch_files("toy/model", "abc", ["a.json"], root.as_uri(), print) == root / place
+
+
+def test_the_systems_own_certificates_are_trusted(monkeypatch):
+    monkeypatch.setattr(transfer, "urlopen", lambda request, timeout, context: context)
+    context = transfer._open("https://127.0.0.1/", {})
+    assert type(context) is truststore.SSLContext and context.check_hostname

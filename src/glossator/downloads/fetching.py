@@ -44,9 +44,16 @@ def _fetch(name: str, url: str | None, language: str, progress: Progress) -> Pat
             f"{error} Try `glossator download {again}` again, or give it a mirror with --url."
         ) from None
     if name in LANGUAGES:
+        # With a mirror, nothing else is asked.
         if not princeton_wordnet():
-            _fetch("wordnet", None, "en", progress)
-        fetch_multilingual(None, progress)
+            archive = dictionaries.ARCHIVES["wordnet"].url.rpartition("/")[2]
+            _fetch("wordnet", url and f"{url.rstrip('/')}/{archive}", "en", progress)
+        try:
+            fetch_multilingual(url, progress)
+        except GlossatorError as error:
+            raise GlossatorError(
+                f"{error} `glossator download {multilingual.NAME}` gets that model alone."
+            ) from None
     Dictionary([folder], ReadOptions(progress=progress), language)
     return folder
 

@@ -1,6 +1,7 @@
 """Gets bytes from an address: a small file whole, and a large one in as many goes as it takes."""
 
 import logging
+import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
@@ -9,6 +10,8 @@ from pathlib import Path
 from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
+
+import truststore
 
 from glossator.errors import GlossatorError
 from glossator.progress import Progress
@@ -20,19 +23,27 @@ class NotFetched(GlossatorError):
     """The network or the server failed, so another try may work."""
 
 
+class _PastTheEnd(NotFetched):
+    """The file has no bytes after those that are here already."""
+
+
 @contextmanager
 def _asking(url: str) -> Iterator[None]:
     try:
         yield
     except (OSError, HTTPException, ValueError) as error:
         reason = error if isinstance(error, HTTPError) else getattr(error, "reason", error)
-        raise NotFetched(f"{url} could not be fetched ({reason}).") from None
+        is_past = getattr(error, "code", None) == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE
+        fault = _PastTheEnd if is_past else NotFetched
+        raise fault(f"{url} could not be fetched ({reason}).") from None
 
 
 def _open(url: str, headers: dict[str, str]) -> Any:
     with _asking(url):
         request = Request(url, headers={"User-Agent": "glossator", **headers})
-        return urlopen(request, timeout=_SECONDS)
+        # The Python from python.org has no root certificates of its own on macOS.
+        context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        return urlopen(request, timeout=_SECONDS, context=context)
 
 
 def _blocks(response: Any, url: str) -> Iterator[bytes]:
@@ -78,7 +89,9 @@ class LargeFile:
                 self._append(path, had, progress)
                 if not self.size:
                     return
-            except NotFetched:
+            except NotFetched as error:
+                if isinstance(error, _PastTheEnd) and had and not self.size:
+                    return
                 if path.stat().st_size <= had:
                     raise
             if path.stat().st_size <= had:

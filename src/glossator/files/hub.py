@@ -2,17 +2,36 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from glossator.errors import GlossatorError
 from glossator.progress import Progress
 
 
+def _on_disk(model: str, revision: str | None, names: Sequence[str], mirror: str) -> Path:
+    """The folder that holds them: in a `file:` mirror, or else in the hub's cache."""
+    from urllib.request import url2pathname
+
+    from huggingface_hub import try_to_load_from_cache
+
+    root = Path(url2pathname(urlsplit(mirror).path))
+    folders = [root / model / "resolve" / (revision or "main"), root / model, root]
+    if isinstance(cached := try_to_load_from_cache(model, names[0], revision=revision), str):
+        folders.append(Path(cached).parent)
+    for folder in folders:
+        if all((folder / name).is_file() for name in names):
+            return folder
+    raise GlossatorError(f"{mirror} lacks {model}. Put its {', '.join(names)} in {root / model}.")
+
+
 def fetch_files(
     model: str, revision: str | None, names: Sequence[str], mirror: str | None, progress: Progress
 ) -> Path:
-    """The folder in the hub's own cache that holds them."""
+    """The folder that holds them. The hub's client cannot read a `file:` mirror."""
     from huggingface_hub import hf_hub_download
 
+    if mirror and urlsplit(mirror).scheme == "file":
+        return _on_disk(model, revision, names, mirror)
     for done, name in enumerate(names):
         progress("Downloading files", done, len(names))
         try:

@@ -1,6 +1,7 @@
 """Folders for unfinished work. One that a killed run left is cleared by the next run beside it."""
 
 import shutil
+import sys
 import tempfile
 import time
 import uuid
@@ -33,7 +34,8 @@ def scratch(parent: Path | None = None) -> Iterator[Path]:
                     pass
                 _clear(left)
     folder = parent / f"{_PREFIX}{uuid.uuid4().hex[:12]}"
-    folder.mkdir(0o700)
+    # On Windows, 0o700 sets an owner-only ACL, which a draft would keep when it is moved out.
+    folder.mkdir(0o777 if sys.platform == "win32" else 0o700)
     try:
         with FileLock(folder / _LOCK):
             (folder / _BEGUN).touch()

@@ -2,6 +2,7 @@
 
 import os
 import re
+import ssl
 import time
 from functools import cached_property
 from http.client import HTTPException
@@ -11,6 +12,7 @@ from urllib.error import HTTPError
 from urllib.parse import unquote, urlsplit
 
 import msgspec
+import truststore
 
 from glossator.errors import GlossatorError, some_of
 from glossator.writing.writer import NoGloss
@@ -89,7 +91,8 @@ class ChatServer:
         self.name, self._named = f"{parts.scheme}://{parts.netloc}{path}", unquote(parts.fragment)
         # A proxy would take a local server's text off the machine.
         proxies = request.ProxyHandler({} if _LOOPBACK.fullmatch(host) else None)
-        self._opener = request.build_opener(proxies, _NoRedirects)
+        secure = request.HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
+        self._opener = request.build_opener(proxies, secure, _NoRedirects)
         self._form = 0  # the first that the server takes
 
     def _without_key(self, text: str) -> str:
