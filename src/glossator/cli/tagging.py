@@ -78,8 +78,9 @@ def tag(
         tagger = glossator.Tagger(progress=progress, **given)
         # Bars would mix with results on the same terminal.
         quiet = not out and sys.stdout.isatty()
+        language = tagger.models.language
         read = sources.sources_in_files(
-            corpus, encoding, text_field, silent if quiet else progress, names, out
+            corpus, encoding, text_field, silent if quiet else progress, names, out, language
         )
         job = running.Job(read, tagger, given, workers, scheduler, level)
         if out:

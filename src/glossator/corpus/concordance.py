@@ -25,7 +25,7 @@ from glossator.text.tokens import WORD
 from glossator.text.words import as_read
 
 LONGEST_PHRASE = 8
-_LAYOUT = 7
+_LAYOUT = 8
 # A token that stands for punctuation, so that no phrase is found across it.
 _BREAK = "¦"
 _FOLDED = "~"  # marks a lemma or form that is listed without its accents
@@ -135,7 +135,7 @@ class Concordance:
         ]
         if len(set(self._names)) < len(self._names):
             self._names = distinct_names(self.files)
-        read = partial(read_passages, encoding=encoding, text_field=text_field)
+        read = partial(read_passages, encoding=encoding, text_field=text_field, language=language)
         self._database = cache.Database(
             "corpus.sqlite",
             [[str(path.resolve()) for path in paths], language],

@@ -2,41 +2,30 @@
 
 import re
 import threading
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any
 
 from glossator.documents.formats import Passage
+from glossator.documents.pdf_lines import Line, lines_of
 from glossator.errors import GlossatorError, need_extra, some_of, warn
 from glossator.text.language import other_language
 from glossator.text.words import unbroken
 
 MOST_PAGES = 10_000
 _TURN = threading.Lock()  # PDFium is not safe among threads, even for different files
-_LINE = re.compile(r"[^\s\0\x02\ufffe](?:[^\r\n\x02\ufffe]*[^\s\0\x02\ufffe])?[\x02\ufffe]?")
-_LIGATURE = re.compile("[ﬀ-ﬆ]")
-_UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\ufffd\uffff]")
 _NUMBER = re.compile(r"\d+|^[ivxlc]+\b|\b[ivxlc]+$")
 _BULLET = re.compile(r"[•◦▪‣]|[-–*] |\d{1,2}[.)] ")
-_STOP = re.compile(r"[.!?…:][\"'”’»)\]]*$")
+_STOP = re.compile(r"[.!?…:][\"'”’»)\]]*[⁰¹²³⁴-⁹]*$")
+_NOTE = re.compile(r"[\d⁰¹²³⁴-⁹]{1,3}[.)]? ?[^\d\sa-z]|[*†‡§]")
 _LAST_WORD = re.compile(r"\b(\w+)[-‐\u00ad]$")
 _NEARBY_PAGES, _LINES_IN_A_MARGIN = 4, 2
+_MARGIN, _MARGIN_OF_A_SENTENCE = 0.25, 0.1  # shares of a page's height
 _WIDE_GAP = 1.35  # times the usual distance between lines
-
-
-class _Line(NamedTuple):
-    text: str
-    page: int
-    left: float
-    bottom: float
-    height: float
-    fullness: float = 1.0
-    """Its length as a share of the page's long lines."""
 
 
 @contextmanager
@@ -55,31 +44,7 @@ def _opened(data: bytes, path: Path) -> Iterator[Any]:
         raise GlossatorError(f"{path} {message}.") from None
 
 
-def _cleaned(text: str) -> str:
-    """PDFium marks a hyphen at a line's end, and may give a letter as two surrogates."""
-    units = re.sub("[\x02\ufffe]", "-", text).encode("utf-16", "surrogatepass")
-    text = _UNSEEN.sub("", units.decode("utf-16", "ignore"))
-    return " ".join(_LIGATURE.sub(lambda own: unicodedata.normalize("NFKC", own[0]), text).split())
-
-
-def _lines_of(document: Any, number: int) -> list[_Line]:
-    from pypdfium2.raw import FPDFText_GetUnicode
-
-    lines = []
-    with closing(document[number - 1]) as page, closing(page.get_textpage()) as letters:
-        # One at a time, since the places in a page's whole text are not those of its boxes.
-        codes = (FPDFText_GetUnicode(letters.raw, at) for at in range(letters.count_chars()))
-        for found in _LINE.finditer("".join(chr(code % 0x110000) for code in codes)):
-            spread = found.start(), sum(found.span()) // 2, found.end() - 1
-            boxes = [letters.get_charbox(at, loose=True) for at in spread]
-            bottom, height = median(b[1] for b in boxes), median(b[3] - b[1] for b in boxes)
-            if text := _cleaned(found[0]):
-                lines.append(_Line(text, number, boxes[0][0], bottom, height))
-    lengths = sorted(len(line.text) for line in lines)
-    return [own._replace(fullness=len(own.text) / lengths[len(lines) * 4 // 5]) for own in lines]
-
-
-def _margin_lines(page: list[_Line], pitch: float) -> Iterator[tuple[_Line, bool]]:
+def _margin_lines(page: list[Line], pitch: float) -> Iterator[tuple[Line, bool]]:
     """The top and bottom lines, each with whether a wide gap parts it from the body."""
     ordered = sorted(page, key=lambda line: line.bottom)
     for inward in ordered, ordered[::-1]:
@@ -89,12 +54,19 @@ def _margin_lines(page: list[_Line], pitch: float) -> Iterator[tuple[_Line, bool
             yield line, max(gaps[at:], default=0) > _WIDE_GAP * pitch
 
 
-def _running_lines(pages: list[list[_Line]], pitch: float) -> set[_Line]:
+def _may_run(line: Line) -> bool:
+    """Slides repeat their bullets, which stand further in than a running head does."""
+    is_sentence = _BULLET.match(line.text) or (_STOP.search(line.text) and not line.text.isupper())
+    return line.inset < (_MARGIN_OF_A_SENTENCE if is_sentence else _MARGIN) or line.text.isdigit()
+
+
+def _running_lines(pages: list[list[Line]], pitch: float) -> set[Line]:
     """Those that come back at the same height on a page nearby, but for their numbers."""
     alike, running = defaultdict(list), set()
     for page in pages:
         for line, is_apart in _margin_lines(page, pitch):
-            alike[_NUMBER.sub("0", line.text)].append((line, is_apart))
+            if _may_run(line):
+                alike[_NUMBER.sub("0", line.text)].append((line, is_apart))
     for text, found in alike.items():
         is_everywhere = len({line.page for line, _ in found}) >= max(len(pages) / 2, 3)
         for at, (line, is_apart) in enumerate(found):
@@ -108,7 +80,7 @@ def _running_lines(pages: list[list[_Line]], pitch: float) -> set[_Line]:
     return running
 
 
-def _goes_on(above: _Line, line: _Line, pitch: float) -> bool:
+def _goes_on(above: Line, line: Line, pitch: float) -> bool:
     is_alike = abs(above.height - line.height) <= 0.2 * line.height
     if line.text[0].islower():
         return is_alike or above.page == line.page
@@ -122,7 +94,42 @@ def _goes_on(above: _Line, line: _Line, pitch: float) -> bool:
     return above.fullness * (1 + next_word) > 0.85 or above.text[-1] in ",-"
 
 
-def _paragraphs(lines: list[_Line], pitch: float) -> Iterator[Passage]:
+def _columns(lines: list[Line], pitch: float) -> Iterator[list[Line]]:
+    tops = [
+        at
+        for at, (above, line) in enumerate(pairwise(lines), 1)
+        if line.page != above.page or line.bottom - above.bottom > 2 * pitch
+    ]
+    return (lines[start:end] for start, end in pairwise([0, *tops, len(lines)]))
+
+
+def _first_note(column: list[Line], pitch: float) -> int:
+    """Notes are set apart at the foot, and are smaller than the text or begin with a mark."""
+    for at, (above, line) in enumerate(pairwise(column), 1):
+        if above.bottom - line.bottom > _WIDE_GAP * pitch or _NOTE.match(line.text):
+            is_small = all(own.height < 0.92 * above.height for own in column[at:])
+            is_apart = above.bottom - line.bottom > 2 * pitch
+            breaks_in = not _STOP.search(above.text) and above.fullness > 0.85
+            if breaks_in and (is_small or (is_apart and _NOTE.match(line.text))):
+                return at
+    return len(column)
+
+
+def _with_notes_moved(lines: list[Line], pitch: float) -> list[Line]:
+    """Footnotes that break into a paragraph wait until it has ended."""
+    body, waiting = list[Line](), list[Line]()
+    for column in _columns(lines, pitch):
+        first = _first_note(column, pitch)
+        for line in column[:first]:
+            if waiting and not _goes_on(body[-1], line, pitch):
+                body += waiting
+                waiting = []
+            body.append(line)
+        waiting += column[first:]
+    return body + waiting
+
+
+def _paragraphs(lines: list[Line], pitch: float) -> Iterator[Passage]:
     whole = " ".join(line.text for line in lines)
     words, language = set(re.findall(r"\w+", whole)), other_language([whole]) or "en"
     text, places, number = lines[0].text, [(0, f"page {lines[0].page}")], 1
@@ -144,13 +151,15 @@ def _paragraphs(lines: list[_Line], pitch: float) -> Iterator[Passage]:
 
 def _passages(data: bytes, path: Path) -> Iterator[Passage]:
     with _opened(data, path) as document:
-        pages = [_lines_of(document, number + 1) for number in range(len(document))]
-    if len(empty := [str(n) for n, page in enumerate(pages, 1) if not page]) > len(pages) / 4:
-        warn(f"{path} has no text on page {some_of(empty)}. If those are scans, run OCR on them.")
+        pages = [lines_of(document, number + 1) for number in range(len(document))]
+    if empty := [str(number) for number, page in enumerate(pages, 1) if not page]:
+        named = some_of(empty, 20)
+        warn(f"{path} has no text on page {named}. If those are scans, run OCR on them.")
     drops = [above.bottom - line.bottom for page in pages for above, line in pairwise(page)]
     pitch = median([drop for drop in drops if drop > 1] or [0])
     running, lines = _running_lines(pages, pitch), [line for page in pages for line in page]
-    yield from _paragraphs([line for line in lines if line not in running] or lines, pitch)
+    kept = [line for line in lines if line not in running] or lines
+    yield from _paragraphs(_with_notes_moved(kept, pitch), pitch)
 
 
 def passages(data: bytes, path: Path) -> Iterator[Passage]:
@@ -159,7 +168,7 @@ def passages(data: bytes, path: Path) -> Iterator[Passage]:
     with _opened(data, path) as document:
         if len(document) > MOST_PAGES:
             raise GlossatorError(f"{path} has over {MOST_PAGES:,} pages. Split it into parts.")
-        if not any(_lines_of(document, number + 1) for number in range(len(document))):
+        if not any(lines_of(document, number + 1) for number in range(len(document))):
             raise GlossatorError(
                 f"{path} has no text: it is a scan, or holds only pictures. Run OCR on it first, "
                 "as `ocrmypdf` does."

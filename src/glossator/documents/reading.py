@@ -6,11 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from glossator.documents import formats
+from glossator.documents.boilerplate import without_boilerplate
 from glossator.documents.by_suffix import BINARY_SUFFIXES, document_passages
 from glossator.documents.formats import Passage
 from glossator.documents.tagged import is_unified
 from glossator.documents.vertical import is_vertical, vertical_passages
 from glossator.errors import GlossatorError, some_of, warn
+from glossator.files.markup import within_limits
 from glossator.files.opening import NotText, files_below, plain_suffix, read_text, refuse_binary
 from glossator.text.html import html_blocks, is_page
 from glossator.text.tokens import with_whole_lines
@@ -18,8 +20,12 @@ from glossator.text.wrapping import wrapping_width
 
 BLOCK_CHARACTERS = 1 << 22
 _ABOUT_THE_CORPUS = re.compile(
-    r"(read_?me|licen[cs]e|copying|citation|changelog)([-_.].*)?|thumbs\.db|desktop\.ini|~\$.*",
-    re.I,
+    r"""read_?me([-_.].*)? | thumbs\.db | desktop\.ini | ~\$.*
+    | (licen[cs]e|copying|citation|changelog)  # It may name its terms or its language.
+      ([-_.](mit|apache|bsd|[al]?gpl|mpl|cc0?|lesser|data|code)([-_.]?(v?\d|by|sa|nc|nd))*
+       | [-_.][a-z]{2})?
+      (\.(txt|md|rst|cff|bib|html?|pdf))? (\.(gz|bz2|xz))?""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _ARTICLE = re.compile(r"^(?=<doc )", re.MULTILINE)
 _DOC_LINE = re.compile(r"<(?:doc [^\n]*|/doc>)")
@@ -120,19 +126,21 @@ def read_passages(
     text_field: str | None = None,
     tokenized: bool = False,
     verbatim: bool = False,
+    language: str = "en",
 ) -> Iterator[Passage]:
     """Its form is told by its suffix or its first lines.
 
     `tokenized` text is taken as it is. With `verbatim`, offsets are true to a text file.
+    `language` is the one that is kept of subtitles in two.
     """
-    if passages := document_passages(path, encoding):
-        return passages
+    if passages := document_passages(path, encoding, language):
+        return without_boilerplate(passages, path)
     with read_text(path, encoding) as file:
         start, suffix = file.read(100_000), plain_suffix(path)
     if not start.strip():
         warn(f"{path} is empty.")
     elif is_page(suffix, start):
-        return _marked_up(_blocks(path, encoding, verbatim), False)
+        return without_boilerplate(_marked_up(_blocks(path, encoding, verbatim), False), path)
     elif suffix == ".conllu" or _CONLLU.match(start):
         return formats.conllu_passages(path, encoding)
     elif is_unified(path):
@@ -151,8 +159,8 @@ def read_passages(
     if tokenized:
         return (Passage(block, 1, "", block) for block in blocks)
     if not of_articles and (suffix == ".xml" or re.match(r"\s*<(\?xml|!DOCTYPE)", start)):
-        return _marked_up(blocks, True)
-    return _text_passages(blocks, wrapping_width(start), of_articles)
+        return _marked_up(within_limits(blocks, path), True)
+    return without_boilerplate(_text_passages(blocks, wrapping_width(start), of_articles), path)
 
 
 def _as_prose(records: Iterator[Passage], marked_up: bool) -> Iterator[Passage]:

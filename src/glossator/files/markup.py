@@ -1,6 +1,7 @@
 """XML, read an element at a time and with namespaces dropped."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
@@ -25,8 +26,7 @@ def _refuse_entity(file: object, name: str, *_: object) -> None:
     )
 
 
-def check_xml(data: bytes, file: str) -> None:
-    """Holds a part of a zip to the same limits, before another parser is given it."""
+def _limited_parser(file: object) -> expat.XMLParserType:
     depth = 0
 
     def move(step: int, *_: object) -> None:
@@ -37,8 +37,24 @@ def check_xml(data: bytes, file: str) -> None:
     parser = expat.ParserCreate()
     parser.StartElementHandler, parser.EndElementHandler = partial(move, 1), partial(move, -1)
     parser.EntityDeclHandler = partial(_refuse_entity, file)
+    return parser
+
+
+def within_limits(pieces: Iterable[str], path: Path) -> Iterator[str]:
+    """The same pieces. A corpus's XML need not be well formed, so only the limits are held."""
+    parser = _limited_parser(path)
+    # An entity such as `&nbsp;` is then no fault, at which the checks would stop.
+    parser.UseForeignDTD(True)
+    for piece in pieces:
+        with suppress(expat.ExpatError):
+            parser.Parse(piece)
+        yield piece
+
+
+def check_xml(data: bytes | str, file: str) -> None:
+    """Holds a document to the same limits, before another parser is given it."""
     try:
-        parser.Parse(data, True)
+        _limited_parser(file).Parse(data, True)
     except (expat.ExpatError, LookupError, ValueError) as error:
         raise GlossatorError(f"{file} is broken XML: {error}.") from None
 

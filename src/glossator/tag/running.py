@@ -211,6 +211,8 @@ def write_tags(
 ) -> int:
     """Writes a corpus's senses to `out`, and counts them. `options` are `Tagger`'s."""
     paths, options["encoding"] = paths_of(corpus), dictionary_encoding or encoding
-    sources = sources_in_files(paths, encoding, text_field, progress, out=Path(out))
-    job = Job(sources, Tagger(progress=progress, **options), options, workers, scheduler, level)
+    tagger = Tagger(progress=progress, **options)
+    language = tagger.models.language
+    sources = sources_in_files(paths, encoding, text_field, progress, None, Path(out), language)
+    job = Job(sources, tagger, options, workers, scheduler, level)
     return job.write(Path(out), format, overwrite, paths)

@@ -61,13 +61,16 @@ def sources_in_files(
     progress: Progress,
     names: Mapping[Path, str] | None = None,
     out: Path | None = None,
+    language: str = "en",
 ) -> Iterator[Sentence]:
     """Progress counts files, and shares of one by its lines. `out` may lie among them."""
     checkpoint = out and store.checkpoint_of(out.resolve())
     files = [file for file in corpus_files(paths) if file.resolve() != checkpoint]
     for done, file in enumerate(files):
         name, shown = (names or {}).get(file, str(file)), 0
-        passages: Iterable[Passage] = read_passages(file, encoding, text_field, verbatim=True)
+        passages: Iterable[Passage] = read_passages(
+            file, encoding, text_field, verbatim=True, language=language
+        )
         if plain_suffix(file) in BINARY_SUFFIXES:
             lines = len(passages := list(passages))
         else:

@@ -139,7 +139,10 @@ class Tagger:
         progress: Progress = silent,
     ) -> Iterator[TaggedSentence]:
         """The same for files or folders of any corpus format, in constant memory."""
-        return self.tag_sources(sources_in_files(paths_of(paths), encoding, text_field, progress))
+        files, language = paths_of(paths), self.models.language
+        return self.tag_sources(
+            sources_in_files(files, encoding, text_field, progress, language=language)
+        )
 
     def _checked(self, sentences: Iterator[Sentence]) -> Iterator[Sentence]:
         """One file's. Of a very long one, a later part in another language only warns."""

@@ -24,11 +24,16 @@ _NO_END = r"""
     (?!(?<=\b(?i:\p{L}|figs?|tab|eqn?s?|nos?|nr|vols?|pp|ch|chap|sect?|art|para|refs?|ed|op|ca|approx
         |est|ext|tel|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.)
         \s++[(\[$£€]?(?:\p{Lu}?\d|[IVX]{2,}\b))  # what stands before a number
+    (?!(?<=(?:\b|\d)(?i:[ap]\.\ ?m)\.)\s++  # a time, before its day or its zone
+        (?: (?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?
+          | (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\p{Ll}*\.?\ \d+
+          | \p{Lu}{1,3}[SDM]T|[ECMP]T|CET|UTC|Eastern|Central|Mountain|Pacific )(?![\w'’]))
     (?!\s++[(\[][\p{Ll}\d])  # an aside or a citation
 """
 _SENTENCE_END = regex.compile(
     rf"""[.!?…։؟۔।॥።]{_NO_END}
-    (?: (?:["'”’»)\]_*]{{0,3}}|(?:\[\d{{1,3}}\]){{1,9}})\K[\p{{Zs}}\t]++(?!\p{{Ll}})
+    (?: (?:["'”’»)\]_*]{{0,3}}[⁰¹²³⁴-⁹]{{0,3}}|(?:\[\d{{1,3}}\]){{1,9}})
+        \K[\p{{Zs}}\t]++(?!\p{{Ll}})
       | (?<=(?:^|\s)\p{{L}}\p{{Ll}}{{1,30}}.)\K(?=\p{{Lu}}\p{{Ll}}*+[\s,'’]) )  # with no space""",
     regex.VERBOSE,
 )

@@ -17,6 +17,8 @@ _INNER_STOP = re.compile(r"[.!?…।؟][\"'”’»)\]_*]{0,4} +\S")
 _FULL_STOP = re.compile(r"\w\.(?!\S)")
 # A bullet, a heading, a time, or the name of a speaker.
 _OPENS_AN_ITEM = re.compile(r"\s*(?:[-*•#]+ |\d+[.)] |\[[\d/.,: -]*\d:\d\d|<[\w.]+> )")
+# A numbered clause or an item may have no stop. Its later lines are indented.
+_HANGING = re.compile(r"([ \t]*+)(?:\(?\w{1,4}[.)]|[\d.]+|[-*•])\s.*\n\1[ \t]+\S")
 _SPEAKER = re.compile(r"\s*[\w.@-]+(?: \w+)?: ")
 
 
@@ -36,6 +38,7 @@ def is_prose(paragraph: str) -> bool:
     else:
         stops = len(_STOP.findall(paragraph)) + lines[-1].endswith((":", ";", ",", "—", "--"))
         has_stops = stops >= len(lines) / _LINES_A_STOP or bool(_CLOSED.search(lines[-1]))
+    has_stops = has_stops or bool(_HANGING.match(paragraph))
     is_dialogue = sum(bool(_SPEAKER.match(line)) for line in lines) > max(len(lines) / 2, 1)
     return has_stops and restarts <= inner and not is_dialogue
 

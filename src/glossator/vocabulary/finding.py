@@ -37,7 +37,8 @@ def find_vocabulary(
         writer_for(Path(out))
         writing.check_outside(Path(out), paths)
         writing.check_new_file(Path(out), overwrite, paths, lists, tagger.dictionary.paths)
-    sources = sources_in_files(paths, encoding, text_field, progress, {p: p.name for p in paths})
+    names, language = {path: path.name for path in paths}, tagger.models.language
+    sources = sources_in_files(paths, encoding, text_field, progress, names, language=language)
     sentences = (tagged(*pair) for pair in Job(sources, tagger, options, workers).run())
     title = paths[0].resolve().stem + f" and {len(paths) - 1} more" * (len(paths) > 1)
     found = collect(sentences, tagger.dictionary, level=level, known=already, top=top, title=title)

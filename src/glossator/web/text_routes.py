@@ -103,7 +103,7 @@ def text_routes(bench: Workbench) -> APIRouter:
     @api.post("/texts")
     def add(data: Annotated[bytes, Depends(_body)], name: str = PASTED) -> Text:
         """The body is the file itself."""
-        sources = sources_of(data, name[-200:])
+        sources = sources_of(data, name[-200:], bench.tagger.models.language)
         next(bench.tagger.batches(sources))  # which refuses a text in another language
         return texts.add(sources, name[-200:])
 

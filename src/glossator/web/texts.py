@@ -68,13 +68,13 @@ def _within_the_limit(sources: Iterable[Sentence], name: str) -> list[Sentence]:
     return kept
 
 
-def sources_of(data: bytes, name: str) -> list[Sentence]:
+def sources_of(data: bytes, name: str, language: str) -> list[Sentence]:
     """Of its name, only the suffixes reach the disk."""
     suffixes = re.search(r"(\.[A-Za-z0-9]{1,8}){0,2}$", name)
     with scratch() as folder:
         (path := folder / f"text{suffixes[0] if suffixes else ''}").write_bytes(data)
         try:
-            sources = sources_in_files([path], "utf-8", None, silent, {path: name})
+            sources = sources_in_files([path], "utf-8", None, silent, {path: name}, None, language)
             return _within_the_limit(sources if data.strip() else [], name)
         except GlossatorError as error:
             message = str(error).replace(str(path), name)
