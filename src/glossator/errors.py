@@ -32,7 +32,7 @@ _EXTRAS = {
     "serve": ["fastapi", "uvicorn"],
     "train": ["jinja2", "nltk", "onnx", "sacrebleu", "scipy", "torch"],
     "transformers": ["ot", "torch", "transformers"],
-    "vocabulary": ["cefrpy", "genanki", "wordfreq"],
+    "vocabulary": ["genanki", "wordfreq"],
     "wn": ["wn"],
 }
 

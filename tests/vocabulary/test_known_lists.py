@@ -3,7 +3,7 @@
 import pytest
 
 from glossator.errors import GlossatorWarning
-from glossator.vocabulary.known import Known, read_known
+from glossator.tag.known import Known, read_known
 
 
 @pytest.mark.parametrize(

@@ -91,6 +91,13 @@ class _Notes(logging.Handler):
         note(record.getMessage())
 
 
+def _with_bare_chapters(given: list[str]) -> list[str]:
+    """Typer has no option whose value may be left out."""
+    following = [*given[1:], "--"]
+    pairs = zip(given, following, strict=True)
+    return [own + "=" * (own == "--chapters" and after[:2] == "--") for own, after in pairs]
+
+
 def run(arguments: list[str] | None = None) -> None:
     """Runs one command and exits. A user's mistake becomes one line on standard error."""
     log = logging.getLogger("glossator")
@@ -100,7 +107,10 @@ def run(arguments: list[str] | None = None) -> None:
         warnings.simplefilter("always", GlossatorWarning)
         warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
         try:
-            name = "".join((sys.argv[1:] if arguments is None else arguments)[:1])
+            given = sys.argv[1:] if arguments is None else arguments
+            if "--chapters" in given:
+                arguments = given = _with_bare_chapters(given)
+            name = "".join(given[:1])
             takes_files = name not in _TAKING_TEXT
             _app(name)(arguments, prog_name="glossator", windows_expand_args=takes_files)
         except GlossatorError as error:

@@ -89,6 +89,13 @@ Columns = Annotated[
     list[str] | None,
     Option(metavar="FIELD=HEADING", help='The dictionary\'s columns, as in "word=Term,gloss=2".'),
 ]
+Known = Annotated[
+    list[Path] | None,
+    Option(help="Leave out a word list, an Anki text export or an earlier vocabulary."),
+]
+Chapters = Annotated[
+    str | None, Option(metavar="[3-5]", help="Read only these chapters. With no value, list them.")
+]
 Workers = Annotated[
     int | None, Option(help="Processes.", show_default="one a core, for a long text")
 ]

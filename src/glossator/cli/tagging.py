@@ -29,6 +29,15 @@ def with_standard_input(paths: list[Path]) -> Iterator[tuple[list[Path], dict[Pa
         yield [piped if path == Path("-") else path for path in paths], {piped: "-"}
 
 
+def list_chapters(corpus: list[Path], encoding: str, text_field: str | None, json: bool) -> None:
+    from glossator.tag.chapters import chapter_list
+    from glossator.tag.sources import sources_in_files
+
+    with with_standard_input(corpus) as (paths, _):
+        lines = chapter_list(sources_in_files(paths, encoding, text_field, silent))
+    print_json({"chapters": [line.strip() for line in lines]}) if json else show(*lines)
+
+
 def tag(
     corpus: Annotated[list[Path], Argument(help="Files or folders, or - for standard input.")],
     out: Annotated[
@@ -37,13 +46,15 @@ def tag(
     format: Annotated[
         str | None,
         Option(
-            help="jsonl, conllu, key, csv, html or text.",
+            help="jsonl, conllu, key, csv, html, epub or text.",
             show_default="by --out; text at a terminal; else jsonl",
         ),
     ] = None,
     level: Annotated[
         str | None, Option(help="The reader's level, from A1 to C2. Only harder words are tagged.")
     ] = None,
+    known: options.Known = None,
+    chapters: options.Chapters = None,
     write: Annotated[
         bool, Option("--write", help="Also write a gloss for each word or meaning that is lacking.")
     ] = False,
@@ -64,8 +75,14 @@ def tag(
     json: options.Json = False,
 ) -> None:
     """Give every word of a text its sense."""
+    from glossator.files.writing import check_new_file
     from glossator.tag import exports, running, sources
+    from glossator.tag.chapters import within
+    from glossator.tag.known import read_known
 
+    if chapters == "":
+        list_chapters(corpus, encoding, text_field, json)
+        return
     if json and not out and format not in (None, "jsonl"):
         raise glossator.GlossatorError(
             f"--json prints JSON. Leave it out, or give {format} an --out."
@@ -82,9 +99,11 @@ def tag(
         read = sources.sources_in_files(
             corpus, encoding, text_field, silent if quiet else progress, names, out, language
         )
-        job = running.Job(read, tagger, given, workers, scheduler, level)
+        job = running.Job(within(read, chapters), tagger, given, workers, scheduler, level)
+        job.known = read_known(known or [], encoding)
         if out:
-            count = job.write(out, format, overwrite, corpus)
+            check_new_file(out, overwrite, known)
+            count = job.write(out, format, overwrite, corpus, encoding)
         else:
             format = running.format_of(None, format or ("text" if quiet and not json else "jsonl"))
             texts = exports.written(job.run(), format, tagger.dictionary, level)

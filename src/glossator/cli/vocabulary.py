@@ -8,7 +8,7 @@ from typer import Argument, Option
 import glossator
 from glossator.cli import options
 from glossator.cli.output import highlighted, print_json, progress_bars, show
-from glossator.cli.tagging import with_standard_input
+from glossator.cli.tagging import list_chapters, with_standard_input
 from glossator.errors import some_of
 
 if TYPE_CHECKING:
@@ -18,7 +18,9 @@ _AROUND = 60  # characters of a long sentence on each side of its word
 
 
 def vocabulary(
-    texts: Annotated[list[Path], Argument(help="Files or folders, or - for standard input.")],
+    texts: Annotated[
+        list[Path], Argument(help="Files or folders, a Kindle's vocab.db, or - for standard input.")
+    ],
     level: Annotated[
         str | None,
         Option(
@@ -26,10 +28,8 @@ def vocabulary(
             show_default="B1; with a glossary, all its terms",
         ),
     ] = None,
-    known: Annotated[
-        list[Path] | None,
-        Option(help="Leave out a word list, an Anki text export or an earlier vocabulary."),
-    ] = None,
+    known: options.Known = None,
+    chapters: options.Chapters = None,
     top: Annotated[int | None, Option(help="How many to give.", show_default="all")] = None,
     out: Annotated[
         Path | None, Option(help="Write .apkg for Anki, .html, .md, .csv, .tsv or .json.")
@@ -50,6 +50,9 @@ def vocabulary(
 ) -> None:
     """List the meanings in a book that are worth learning, or a glossary's terms in a text."""
     given = options.passed_on(locals(), "texts")
+    if chapters == "":
+        list_chapters(texts, encoding, text_field, json)
+        return
     with progress_bars() as progress, with_standard_input(texts) as (paths, _):
         found = glossator.find_vocabulary(paths, progress=progress, **given)
     if json:
@@ -72,7 +75,8 @@ def _show_example(lead: str, example: "Example") -> None:
 
 
 def _show(found: "Vocabulary") -> None:
-    from glossator.vocabulary.exports import UNFIT, facts_of, shown_gloss
+    from glossator.vocabulary.exports import UNFIT
+    from glossator.vocabulary.wording import facts_of, shown_gloss
 
     for word in found.words:
         show(f"{word.lemma} ({facts_of(word)}): {shown_gloss(word)}")

@@ -6,10 +6,10 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from glossator.dictionary.formats import plain
+from glossator.dictionary.formats import omw, plain
 from glossator.dictionary.index import WORDS_KEPT, Dictionary
 from glossator.dictionary.indexing import OWN, PLAIN, WORDNET
-from glossator.dictionary.installed import princeton_wordnet
+from glossator.dictionary.installed import downloaded, princeton_wordnet
 from glossator.dictionary.lookup import senses_of_word
 from glossator.dictionary.offence import ENGLISH_WORDS, label_of
 from glossator.dictionary.types import NATIVE_LANGUAGES, Meaning, ReadOptions, Sense
@@ -20,7 +20,7 @@ from glossator.text.labels import check_language, language_of
 from glossator.text.tokens import tokenize
 
 LEVELS = "A1", "A2", "B1", "B2", "C1", "C2", "rare"
-LONGEST_HINT = 9
+LONGEST_HINT, _MOST_TRANSLATIONS = 9, 2
 _HARDEST_IN_A_HINT = LEVELS.index("B2")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _CLAUSE_END = re.compile(r"[;:.](?: |$)|,? (?:especially|usually|often|such as|as in)\b")
@@ -65,7 +65,7 @@ class Explainer:
     def __init__(self, dictionary: Dictionary | None, native: str = "") -> None:
         self.dictionary, self.native = dictionary, native
         self.of = lru_cache(4 * WORDS_KEPT)(self._of)
-        self._grade = lru_cache(WORDS_KEPT)(self._easiest_grade)
+        self.easiest_grade = lru_cache(WORDS_KEPT)(self._easiest_grade)
 
     @cached_property
     def _english(self) -> Dictionary:
@@ -86,6 +86,16 @@ class Explainer:
         else:
             hint = next(self._other_hints(sense), "")
         return PlainWords(hint, self._translation(sense, shared), own.id if own else None)
+
+    def sense_named(self, lemma: str, id: str | None) -> Sense | None:
+        """By its own id, or by that of its meaning or of another sense in that meaning."""
+        senses = (
+            self.dictionary.senses(key_of(lemma, self.dictionary.language))
+            if self.dictionary
+            else ()
+        )
+        alike = (s for s in senses if s.meaning and id in (s.meaning.id, *s.meaning.covers))
+        return next((sense for sense in senses if sense.id == id), None) or next(alike, None)
 
     def meaning_of(self, sense: Sense) -> Meaning | None:
         """The one that covers it, even where the plain dictionary is not in use."""
@@ -108,15 +118,26 @@ class Explainer:
         if self.native == "en":
             return tuple(filter(None, dict(sense.fields).get(ENGLISH_WORDS, "").split(", ")))
         if not (self.native and meaning):
-            return ()
+            return self._in_wordnet(sense.synset) if self.native else ()
         return (meaning.translations[NATIVE_LANGUAGES.index(self.native)],)
 
+    @cached_property
+    def _native_words(self) -> dict[str, dict[str, list[str]]]:
+        folder = downloaded(self.native)
+        return omw.rows_of(sorted(Path(folder).glob("wn-*.tab"))) if folder else {}
+
+    def _in_wordnet(self, synset: str | None) -> tuple[str, ...]:
+        """From the native language's own wordnets, if they were downloaded."""
+        rows = self._native_words.get(synset) if synset else None
+        return tuple(rows["lemma"][:_MOST_TRANSLATIONS]) if rows else ()
+
     def _easiest_grade(self, word: str) -> int:
+        """The place in LEVELS of an English word's easiest meaning, or else the last."""
         if word in function_words("en") or not word.isalpha() or len(word) == 1:
             return 0
         senses = (own.sense for own in senses_of_word(word, False, self._english, "en"))
         grades = (LEVELS.index(sense.meaning.level) for sense in senses if sense.meaning)
-        return min(grades, default=len(LEVELS))
+        return min(grades, default=len(LEVELS) - 1)
 
     def _other_hints(self, sense: Sense) -> Iterator[str]:
         """Those that are short, and easier than the word."""
@@ -125,7 +146,7 @@ class Explainer:
         for hint in (*_cuts(sense.gloss), *self._from_base(sense), *self._synonyms(sense)):
             words = tokenize(hint)
             is_short = 0 < len(words) <= LONGEST_HINT + 2 and not _holds(hint, sense.word)
-            if is_short and max(map(self._grade, words)) <= _HARDEST_IN_A_HINT:
+            if is_short and max(map(self.easiest_grade, words)) <= _HARDEST_IN_A_HINT:
                 yield hint
 
     def _synonyms(self, sense: Sense) -> Iterator[str]:

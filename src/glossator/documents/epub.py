@@ -33,6 +33,7 @@ class Epub(Zipped):
         self._encoding = encoding
         self.package = self.xml(CONTAINER).findall(".//{*}rootfile")[0].attrib["full-path"]
         tree = self.xml(self.package)
+        self.version = tree.get("version", "2")
         self.items = {
             _target(self.package, item.get("href", "")): item.attrib
             for item in tree.iterfind(".//{*}item")
@@ -50,7 +51,10 @@ class Epub(Zipped):
                 raise GlossatorError(f"{path} is locked with DRM. Use a copy that has none.")
 
     def text(self, name: str) -> str:
-        """A page is read in the encoding that it declares, or else in the one that was given."""
+        return self.decoded(name)[0]
+
+    def decoded(self, name: str) -> tuple[str, str]:
+        """A page, and its encoding: the one that it declares, or else the one that was given."""
         data = self.read(name)
         declared = found[1].decode() if (found := _DECLARED.search(data, 0, 1024)) else "utf-8"
         if data.startswith((b"\xff\xfe", b"\xfe\xff")):
@@ -59,7 +63,7 @@ class Epub(Zipped):
             declared = "utf-8-sig"
         for encoding in declared, self._encoding:
             with suppress(UnicodeError, LookupError):
-                return data.decode(encoding)
+                return data.decode(encoding), encoding
         raise GlossatorError(
             f"{self.path}: {name} is not {declared} text. Name its encoding with --encoding."
         )

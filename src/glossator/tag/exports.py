@@ -17,6 +17,7 @@ from glossator.dictionary.types import DRAFT
 from glossator.documents.formats import token_spans
 from glossator.documents.sentences import LONGEST_WHOLE
 from glossator.files.tables import table_line
+from glossator.tag.ruby import in_full, over_word
 from glossator.tag.sources import opens_paragraph
 from glossator.tag.tagger import tagged
 from glossator.tag.unlisted import Tagged
@@ -49,8 +50,11 @@ small { color: GrayText; font-family: system-ui, sans-serif; }
 .word:is(:hover, :focus) { outline: 2px solid Highlight; }
 .word:is(:hover, :focus)::after { content: attr(data-gloss); position: fixed; inset: auto 0 0; padding: 1rem max(1rem, 50% - 21rem); border-top: 1px solid GrayText; background: Canvas; font: 1rem/1.5 system-ui, sans-serif; }
 .word:hover::after { z-index: 1; }
+rt, .hint { font: .6em system-ui, sans-serif; color: GrayText; }
+@media screen { .dense :is(rt, .hint) { display: none; } }
+@media print { body { margin: 0; max-width: none; } .legend { display: none; } }
 </style>
-<p><small>Point at a word, touch it or tab to it. <span class="unusual">Shaded</span>: not its usual sense. <span class="unsure">Dashed</span>: unsure.</small>
+<p class=legend><small>Point at a word, touch it or tab to it. <span class="unusual">Shaded</span>: not its usual sense. <span class="unsure">Dashed</span>: unsure.</small>
 """  # noqa: E501
 
 
@@ -170,7 +174,8 @@ def _conllu(found: Tagged) -> Iterator[str]:
 
 
 def _html(found: Tagged, dictionary: Dictionary, with_ids: bool) -> Iterator[str]:
-    yield _PAGE
+    # With a hint on every word, a screen would be too crowded to read.
+    yield _PAGE + "<main class=dense>\n" * with_ids
     before, used = None, set()
     for source, words in found:
         if (not before or source.work != before.work) and any(source.work):
@@ -187,8 +192,12 @@ def _html(found: Tagged, dictionary: Dictionary, with_ids: bool) -> Iterator[str
             classes = " ".join(["word", *["unusual"] * word.unusual, *["unsure"] * word.unsure])
             gloss = escape(said_of(word) + f" [{word.id}]" * bool(with_ids and word.id))
             yield escape(source.written[at : word.start])
-            yield f'<span class="{classes}" tabindex="0" title="{gloss}" data-gloss="{gloss}">'
-            yield f"{escape(word.text)}</span>"
+            marked = f'<span class="{classes}" tabindex="0" title="{gloss}" data-gloss="{gloss}">'
+            marked += f"{escape(word.text)}</span>"
+            if over := over_word(word):
+                yield f"<ruby>{marked}<rt>{escape(over)}</rt></ruby>"
+            else:
+                yield f'{marked}<span class="hint"> [{escape(in_full(word) or UNLISTED)}]</span>'
             at = word.end
         yield escape(source.written[at:]) + "\n"
     yield f"<p><small>{escape(' '.join(credits_of(dictionary, used).values()))}</small>\n"

@@ -24,8 +24,11 @@ from glossator.errors import GlossatorError
 from glossator.files import cache, store, writing
 from glossator.files.opening import PathLike, Paths, open_binary, paths_of, plain_suffix
 from glossator.progress import Progress, silent
+from glossator.tag import glossed_epub
+from glossator.tag.chapters import within
 from glossator.tag.exports import FORMATS, written
-from glossator.tag.levels import above
+from glossator.tag.known import Known, read_known
+from glossator.tag.learner import NOTHING_KNOWN, USUAL_LEVEL, Learner
 from glossator.tag.sources import sources_in_files
 from glossator.tag.tagger import Tagger, with_names
 from glossator.tag.unlisted import Tagged
@@ -91,7 +94,9 @@ def _in_order(
     pending: deque[tuple[list[Sentence], bytes, Callable[[], Words | bytes]]] = deque()
     for batch in with_names(chain(batches, [[]] * ahead)):
         # Without their places, so that a checkpoint serves wherever the files now are.
-        sentences = [Sentence(s.text, s.written, tags=s.tags, names=s.names) for s in batch]
+        sentences = [
+            Sentence(s.text, s.written, tags=s.tags, names=s.names, focus=s.focus) for s in batch
+        ]
         key = hashlib.sha256(msgspec.msgpack.encode([state, sentences])).digest()
         if batch:
             known = done.get([key]) if done else {}
@@ -119,6 +124,7 @@ class Job:
     workers: int | None = 1
     scheduler: str | None = None
     level: str | None = None
+    known: Known = NOTHING_KNOWN
     words: int = 0
 
     def _starter(self, workers: int, stack: ExitStack) -> tuple[Start, int]:
@@ -144,7 +150,7 @@ class Job:
     def run(self, done: cache.Memo | None = None) -> Tagged:
         if self.workers is not None and not 1 <= self.workers <= 256:
             raise GlossatorError("--workers must be from 1 to 256.")
-        hard = above(self.level, self.tagger.dictionary)
+        hard = Learner(self.tagger.dictionary, self.level, self.known).lacking
         batches = self.tagger.batches(self.sources)
         first = list(islice(batches, 0 if self.workers else _BATCHES_ALONE))
         workers = self.workers or (transformer.THREADS if len(first) == _BATCHES_ALONE else 1)
@@ -162,7 +168,9 @@ class Job:
                     "A worker was killed. Run again, or use fewer --workers."
                 ) from None
 
-    def write(self, out: Path, format: str | None, overwrite: bool, corpus: list[Path]) -> int:
+    def write(
+        self, out: Path, format: str | None, overwrite: bool, corpus: list[Path], encoding: str
+    ) -> int:
         """Finished batches lie in a checkpoint beside `out` until all is written."""
         format, done = format_of(out, format), cache.Memo(store.checkpoint_of(out))
         writing.check_outside(out, corpus)
@@ -170,8 +178,13 @@ class Job:
         if done.path.exists() and not done.is_ours():
             raise GlossatorError(f"{done.path} is in the way. Move it, or choose another --out.")
         with writing.new_file(out, overwrite) as draft, open_binary(draft, "wb") as file:
-            texts = written(self.run(done), format, self.tagger.dictionary, self.level)
-            file.writelines(text.encode() for text in texts)
+            if format == "epub":
+                book, self.level = glossed_epub.check_one_book(corpus), self.level or USUAL_LEVEL
+                found, listed = self.run(done), self.tagger.dictionary
+                self.words = glossed_epub.write_glossed(book, found, listed, file, encoding)
+            else:
+                texts = written(self.run(done), format, self.tagger.dictionary, self.level)
+                file.writelines(text.encode() for text in texts)
         done.path.unlink(missing_ok=True)
         return self.words
 
@@ -189,8 +202,8 @@ def format_of(out: Path | None, format: str | None) -> str:
         if out and out.name.lower().endswith(".key.txt")
         else _SUFFIXES.get(suffix, suffix[1:])
     )
-    if (chosen := (format or named).lower()) not in FORMATS:
-        raise GlossatorError(f"Give a --format, or end --out in one: {', '.join(FORMATS)}.")
+    if (chosen := (format or named).lower()) not in (known := (*FORMATS, *["epub"] * bool(out))):
+        raise GlossatorError(f"Give a --format, or end --out in one: {', '.join(known)}.")
     return chosen
 
 
@@ -200,6 +213,8 @@ def write_tags(
     *,
     format: str | None = None,
     level: str | None = None,
+    known: Paths | None = None,
+    chapters: str | None = None,
     workers: int | None = 1,
     scheduler: str | None = None,
     encoding: str = "utf-8",
@@ -211,8 +226,10 @@ def write_tags(
 ) -> int:
     """Writes a corpus's senses to `out`, and counts them. `options` are `Tagger`'s."""
     paths, options["encoding"] = paths_of(corpus), dictionary_encoding or encoding
-    tagger = Tagger(progress=progress, **options)
+    lists, tagger = paths_of(known) if known else [], Tagger(progress=progress, **options)
+    writing.check_new_file(Path(out), overwrite, lists)
     language = tagger.models.language
-    sources = sources_in_files(paths, encoding, text_field, progress, None, Path(out), language)
-    job = Job(sources, tagger, options, workers, scheduler, level)
-    return job.write(Path(out), format, overwrite, paths)
+    read = sources_in_files(paths, encoding, text_field, progress, None, Path(out), language)
+    job = Job(within(read, chapters), tagger, options, workers, scheduler, level)
+    job.known = read_known(lists, encoding)
+    return job.write(Path(out), format, overwrite, paths, encoding)

@@ -47,8 +47,6 @@ _SHORTEST_STEM, _SHORTEST_PART = 3, 4
 
 def other_spellings(word: str, language: str) -> list[str]:
     """As `bœuf` is of `boeuf`, and `Straße` of the Swiss `Strasse`."""
-    if language == "ru":
-        return [word.replace("\u0301", "")] * ("\u0301" in word)
     one, other = _OTHER_SPELLINGS.get(language, ("", ""))
     return [own for own in (word.replace(one, other), word.replace(other, one)) if own != word]
 

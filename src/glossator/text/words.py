@@ -78,6 +78,8 @@ def as_read(sentence: str, language: str) -> str:
         return sentence
     text = INVISIBLE.sub(lambda found: SOFT_HYPHEN * len(found[0]), sentence)
     text = _BROKEN.sub(partial(_rejoined, language), text)
+    if language == "ru":  # a learner's text marks each word's stress
+        text = text.replace("\u0301", SOFT_HYPHEN)
     if language == "en":
         text = _DROPPED_G.sub(partial(_with_its_g, bool(_OPENING_QUOTE.search(text))), text)
     return _FOOTNOTE.sub(blank, text)

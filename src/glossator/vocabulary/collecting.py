@@ -1,32 +1,29 @@
 """Gathers tagged words into a row for each meaning, and puts the most useful first."""
 
-import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from glossator.dictionary.credits import credits_of
+from glossator.dictionary.hints import Explainer
 from glossator.dictionary.index import Dictionary
-from glossator.dictionary.lookup import readings_of
 from glossator.dictionary.offence import ENGLISH_WORDS, label_of
-from glossator.dictionary.types import Sense
-from glossator.errors import GlossatorError
+from glossator.errors import GlossatorError, need_extra, some_of, warn
 from glossator.reading.reader import LARGEST_GLOSSARY
-from glossator.tag.levels import Levels, grade_of, level_name
+from glossator.tag.known import Known
+from glossator.tag.learner import NOTHING_KNOWN, USUAL_LEVEL, Learner
+from glossator.tag.levels import level_name
 from glossator.tag.tagger import TaggedSentence
 from glossator.tag.words import TaggedWord
-from glossator.text.function_words import word_set
-from glossator.text.keys import key_of
 from glossator.text.words import unbroken
-from glossator.vocabulary.known import Known
+from glossator.vocabulary.worth import worth
 
-USUAL_LEVEL = "B1"
 _EXAMPLES = 3
 _FEWEST_WORDS, _MOST_WORDS = 8, 25  # of a sentence that suits a card
 _STATUS = re.compile(r"(?i)status|estado|statut|stato|статус|normative")
-_BEFORE_A_HEADWORD = word_set("to a an the el la le l il lo o un une der die das")
-_NOTHING_KNOWN = Known()
+_GENDER = re.compile(r"\b(masculine|feminine|neuter)\b")
+_SUFFIXES = re.compile(r"(\.(?:[a-z]\w{1,7}|[A-Z]{2,4}))?(\.(?:gz|xz|bz2|zip))?$")
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,10 @@ class Example:
 
 @dataclass(frozen=True)
 class Meaning:
-    """In a terminology report, `unfit` holds the uses that fit none of the term's senses."""
+    """In a terminology report, `unfit` holds the uses that fit none of the term's senses.
+
+    `card` is the id that the meaning has in every book, whichever of its senses fits here.
+    """
 
     lemma: str
     pos: str
@@ -59,6 +59,10 @@ class Meaning:
     status: str
     fields: dict[str, str]
     unfit: list[Example]
+    hint: str = ""
+    translation: list[str] = field(default_factory=list)
+    gender: str = ""
+    card: str | None = None
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,11 @@ class Vocabulary:
     words: list[Meaning]
     unused: list[Meaning]
     credits: dict[str, str]
+
+
+def title_of(name: str) -> str:
+    """A file's name without its suffix. `Mr. Darcy` has none."""
+    return _SUFFIXES.sub("", name, count=1) or name
 
 
 def _status(fields: dict[str, str]) -> str:
@@ -98,7 +107,6 @@ class _Uses:
 
     surest: TaggedWord
     count: int = 0
-    forms: set[str] = field(default_factory=set)
     best: list[tuple[float, TaggedSentence, TaggedWord]] = field(default_factory=list)
     unfit: list[Example] = field(default_factory=list)
 
@@ -106,15 +114,17 @@ class _Uses:
         if not self.count or word.score > self.surest.score:
             self.surest = word
         self.count += 1
-        self.forms.add(word.text)
         length = max(len(sentence.sentence.split()), 1)
         merit = word.score * min(length / _FEWEST_WORDS, 1, _MOST_WORDS / length)
         if all(sentence.sentence != other.sentence for _, other, _ in self.best):
             self.best.append((merit, replace(sentence, words=[]), word))
             self.best = sorted(self.best, key=lambda own: -own[0])[:_EXAMPLES]
 
-    def meaning(self, level: str, language: str) -> Meaning:
+    def meaning(self, level: str, explainer: Explainer, language: str) -> Meaning:
         word = self.surest
+        sense = explainer.sense_named(word.lemma, word.id)
+        plain = sense and explainer.meaning_of(sense)
+        gender = _GENDER.search(" ".join(word.fields.values())) if word.pos == "noun" else None
         return Meaning(
             lemma=word.lemma,
             pos=word.pos,
@@ -131,39 +141,15 @@ class _Uses:
             status=_status(word.fields),
             fields={name: own for name, own in word.fields.items() if name != ENGLISH_WORDS},
             unfit=self.unfit,
+            hint=word.hint,
+            translation=word.translation,
+            gender=gender[0] if gender else "",
+            card=next(iter(plain.covers), plain.id) if plain else word.id,
         )
 
 
-def _sure_of(sense: Sense, word: TaggedWord) -> TaggedWord:
-    return replace(
-        word,
-        lemma=sense.word,
-        pos=sense.pos,
-        id=sense.id,
-        gloss=sense.gloss,
-        source=sense.source,
-        fields=dict(sense.fields),
-        synset=sense.synset,
-        hypernyms=list(sense.hypernyms),
-        label=label_of(sense),
-        score=1.0,
-        unsure=False,
-        unfit=False,
-    )
-
-
-def with_sense(word: TaggedWord, sense_id: str, dictionary: Dictionary) -> TaggedWord:
-    """The word as its reader corrected it. The sense may be another lemma's, as `left` has."""
-    forms = [reading for own in (word.lemma, word.text) for reading in _lemmas(own, dictionary)]
-    for sense in (sense for form in forms for sense in dictionary.senses(form)):
-        if sense.id == sense_id:
-            # Whoever looks a sense up finds it hard, so its rarity counts toward its level.
-            return replace(_sure_of(sense, word), unusual=sense.place > 1)
-    raise GlossatorError(f"'{word.text}' has no sense '{sense_id}'.")
-
-
-def _lemmas(form: str, dictionary: Dictionary) -> list[str]:
-    return [lemma for lemma, _ in readings_of(form, dictionary, dictionary.language)]
+def _name_of(word: TaggedWord) -> tuple[str, str]:
+    return ("", word.meaning) if word.meaning else (word.lemma, word.id or word.gloss)
 
 
 def _glossaries(dictionary: Dictionary) -> list[str]:
@@ -183,7 +169,7 @@ def _gathered(
             # A written gloss has no id, and is there because no listed sense fits.
             is_unfit = word.unfit and bool(word.id)
             if word.source in glossaries if glossaries else not is_unfit:
-                uses = found.setdefault((word.lemma, word.id or word.gloss), _Uses(word))
+                uses = found.setdefault(_name_of(word), _Uses(word))
                 if is_unfit:
                     uses.unfit.append(_example(sentence, word, language))
                 else:
@@ -204,26 +190,14 @@ def _without_doubtful_twins(found: list[_Uses]) -> list[_Uses]:
     return kept
 
 
-def _worth(uses: _Uses, levels: Levels, reader: int) -> float:
-    """A card is worth most if its gloss is sure, its word recurs, and the reader will lack it."""
-    word = uses.surest
-    # A common word in a rare sense is also what a wrong answer looks like.
-    doubt = 2 if word.unusual else 1
-    steps = min(levels.grade(word) - reader, 2)
-    return word.score ** (2 * doubt) / doubt * (1 + math.log(uses.count) / 2) * steps
-
-
-def _unknown(found: list[_Uses], known: Known, language: str) -> list[_Uses]:
-    """A card's `to flatter` or `der Hund` is the word too, and so is a form that the text has."""
-    words = {key_of(word, language) for word in known.words}
-    for first, _, rest in [word.partition(" ") for word in words]:
-        words |= {rest} if first in _BEFORE_A_HEADWORD else set()
-    return [
-        uses
-        for uses in found
-        if (uses.surest.lemma, uses.surest.id) not in known.meanings
-        and words.isdisjoint(key_of(form, language) for form in [uses.surest.lemma, *uses.forms])
-    ]
+def _with_every_word(sentences: Iterable[TaggedSentence]) -> Iterator[TaggedSentence]:
+    """Of look-ups. One that fits no sense has the nearest, and one that has none is named."""
+    lacking = []
+    for own in sentences:
+        lacking += [word.text for word in own.unlisted]
+        yield replace(own, words=[replace(word, unfit=False) for word in own.words])
+    if lacking:
+        warn(f"No dictionary here has these, so they get no card: {some_of(lacking, 50)}.")
 
 
 def _unused(dictionary: Dictionary, glossaries: list[str], found: list[_Uses]) -> list[Meaning]:
@@ -243,24 +217,39 @@ def collect(
     dictionary: Dictionary,
     *,
     level: str | None = None,
-    known: Known = _NOTHING_KNOWN,
+    known: Known = NOTHING_KNOWN,
     top: int | None = None,
     title: str = "",
+    looked_up: bool = False,
 ) -> Vocabulary:
-    """The meanings above a reader's level. With a glossary and no level, that glossary's terms."""
+    """The meanings above a reader's level. With a glossary and no level, that glossary's terms.
+
+    Words that were `looked_up` all count, unless a level is given.
+    """
     if top is not None and top < 1:
         raise GlossatorError("--top must be at least 1.")
-    language = dictionary.language
-    if level is None and (glossaries := _glossaries(dictionary)):
-        found = _gathered(sentences, glossaries, language)
-        ranked = sorted(_unknown(found, known, language), key=lambda uses: -uses.count)
-        words = [uses.meaning("", language) for uses in ranked[:top]]
+    language, explainer = dictionary.language, Explainer(dictionary)
+    if level is None and not looked_up and (glossaries := _glossaries(dictionary)):
+        found, learner = (
+            _gathered(sentences, glossaries, language),
+            Learner(dictionary, None, known),
+        )
+        ranked = sorted((own for own in found if learner.lacks(own.surest)), key=lambda u: -u.count)
+        words = [uses.meaning("", explainer, language) for uses in ranked[:top]]
         unused = _unused(dictionary, glossaries, found)
         return Vocabulary(title, language, None, words, unused, credits_of(dictionary, glossaries))
-    reader, levels = grade_of(level or USUAL_LEVEL), Levels(dictionary)
-    found = _without_doubtful_twins(_gathered(sentences, [], language))
-    hard = _unknown([uses for uses in found if levels.grade(uses.surest) > reader], known, language)
-    hard.sort(key=lambda uses: -_worth(uses, levels, reader))
-    words = [uses.meaning(level_name(levels.grade(uses.surest)), language) for uses in hard[:top]]
+    need_extra("vocabulary", "A vocabulary")
+    learner = Learner(dictionary, level or (None if looked_up else USUAL_LEVEL), known)
+    if looked_up:
+        found = _gathered(_with_every_word(sentences), [], language)
+    else:
+        found = _without_doubtful_twins(_gathered(sentences, [], language))
+    hard = [uses for uses in found if learner.lacks(uses.surest)]
+    if not looked_up:
+        hard.sort(key=lambda uses: -worth(uses.surest, uses.count, learner, language))
+    words = [
+        u.meaning(level_name(learner.levels.grade(u.surest)), explainer, language)
+        for u in hard[:top]
+    ]
     credits = credits_of(dictionary, {word.source for word in words})
-    return Vocabulary(title, language, level_name(reader), words, [], credits)
+    return Vocabulary(title, language, level_name(learner.grade or 0), words, [], credits)

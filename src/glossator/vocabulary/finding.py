@@ -1,17 +1,21 @@
 """From files to their vocabulary."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from glossator.files import writing
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.progress import Progress, silent
+from glossator.tag.chapters import within
+from glossator.tag.known import read_known
 from glossator.tag.running import Job
 from glossator.tag.sources import sources_in_files
 from glossator.tag.tagger import Tagger, tagged
-from glossator.vocabulary.collecting import Vocabulary, collect
+from glossator.text.sentence import Sentence
+from glossator.vocabulary.collecting import Vocabulary, collect, title_of
 from glossator.vocabulary.exports import export_vocabulary, writer_for
-from glossator.vocabulary.known import read_known
+from glossator.vocabulary.lookups import is_database, looked_up
 
 
 def find_vocabulary(
@@ -19,6 +23,7 @@ def find_vocabulary(
     *,
     level: str | None = None,
     known: Paths | None = None,
+    chapters: str | None = None,
     top: int | None = None,
     out: PathLike | None = None,
     overwrite: bool = False,
@@ -38,10 +43,15 @@ def find_vocabulary(
         writing.check_outside(Path(out), paths)
         writing.check_new_file(Path(out), overwrite, paths, lists, tagger.dictionary.paths)
     names, language = {path: path.name for path in paths}, tagger.models.language
-    sources = sources_in_files(paths, encoding, text_field, progress, names, language=language)
+    if is_looked_up := all(map(is_database, paths)):
+        sources: Iterable[Sentence] = [own for path in paths for own in looked_up(path, language)]
+    else:
+        sources = sources_in_files(paths, encoding, text_field, progress, names, language=language)
+    sources = within(sources, chapters)
     sentences = (tagged(*pair) for pair in Job(sources, tagger, options, workers).run())
-    title = paths[0].resolve().stem + f" and {len(paths) - 1} more" * (len(paths) > 1)
-    found = collect(sentences, tagger.dictionary, level=level, known=already, top=top, title=title)
+    title = title_of(paths[0].resolve().name) + f" and {len(paths) - 1} more" * (len(paths) > 1)
+    asked: dict[str, Any] = {"level": level, "known": already, "top": top, "title": title}
+    found = collect(sentences, tagger.dictionary, looked_up=is_looked_up, **asked)
     if out:
         export_vocabulary(found, out, overwrite)
     return found

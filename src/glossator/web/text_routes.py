@@ -13,14 +13,16 @@ from fastapi import APIRouter, Depends, Query, Response
 from glossator.dictionary.index import Dictionary
 from glossator.errors import GlossatorError
 from glossator.tag import exports as tag_exports
-from glossator.tag.levels import Levels, above
+from glossator.tag.corrections import with_sense
+from glossator.tag.known import Known
+from glossator.tag.learner import Learner
+from glossator.tag.levels import Levels
 from glossator.tag.sources import opens_paragraph
 from glossator.tag.tagger import tagged
 from glossator.tag.words import TaggedWord
 from glossator.text.sentence import Sentence
 from glossator.vocabulary import exports as vocabulary_exports
-from glossator.vocabulary.collecting import collect, with_sense
-from glossator.vocabulary.known import Known
+from glossator.vocabulary.collecting import collect
 from glossator.web.routes import Request, attachment
 from glossator.web.texts import PASTED, Text, sources_of
 from glossator.web.workbench import Workbench
@@ -76,11 +78,11 @@ def _graded(bench: Workbench, text: Text, first: int, end: int) -> list[list[Gra
     def graded(word: TaggedWord, sense: str | None) -> GradedWord:
         if sense:
             with suppress(GlossatorError):
-                word = with_sense(word, sense, dictionary)
+                word = with_sense(word, sense, bench.tagger.reader.explainer)
         return GradedWord(word, levels.grade(word) if levels else None, word.id == sense)
 
     with bench.turn():
-        levels = _levels(dictionary := bench.tagger.dictionary)
+        levels = _levels(bench.tagger.dictionary)
         return [
             [graded(word, text.choices.get(f"{number}:{word.start}")) for word in words]
             for number, words in bench.texts.tagging(text.id, bench.tagger)
@@ -140,7 +142,7 @@ def text_routes(bench: Workbench) -> APIRouter:
             raise GlossatorError("No word with a sense starts there.")
 
         if asked.sense:
-            with_sense(word().word, asked.sense, bench.tagger.dictionary)  # or it is refused
+            with_sense(word().word, asked.sense, bench.tagger.reader.explainer)  # or it is refused
         texts.choose(id, f"{asked.sentence}:{asked.start}", asked.sense)
         return word()
 
@@ -158,7 +160,7 @@ def text_routes(bench: Workbench) -> APIRouter:
         id: str, format: Literal["jsonl", "conllu", "key", "csv", "html"], level: str | None = None
     ) -> Response:
         dictionary = bench.tagger.dictionary
-        hard = above(level, dictionary)
+        hard = Learner(dictionary, level).lacking
         found = ((source, hard(words)) for source, words in _whole(bench, texts.get(id)))
         content = "".join(tag_exports.written(found, format, dictionary, level))
         return attachment(content.encode(), f"tagged.{format}")

@@ -24,7 +24,7 @@ def is_tab(start: str) -> bool:
     return start.startswith("#") and bool(_ROW.search(start))
 
 
-def _rows(paths: list[Path]) -> dict[str, dict[str, list[str]]]:
+def rows_of(paths: list[Path]) -> dict[str, dict[str, list[str]]]:
     """The texts of each kind, by synset."""
     rows: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for path in paths:
@@ -45,7 +45,7 @@ def tab_entries(paths: list[Path], progress: Progress) -> Iterator[Entry]:
             f"{paths[0]} takes its glosses from WordNet 3.0. "
             "Get that with `glossator download wordnet`."
         )
-    rows, english, tags = _rows(paths), dict[str, Entry](), Counter[str]()
+    rows, english, tags = rows_of(paths), dict[str, Entry](), Counter[str]()
     for entry in wordnet_entries(wordnet, progress):
         if entry.synset in rows:
             english.setdefault(entry.synset, entry)
