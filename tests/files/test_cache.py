@@ -83,6 +83,9 @@ def test_a_damaged_index_is_made_again(folder, tmp_path):
         lambda data: data[:-512],
         lambda data: b"x" * len(data),
         lambda data: data[:8192] + bytes(len(data) - 8192),
+        lambda data: data.replace(b"\x07" * 1500, b"\x07" * 700 + b"x" + b"\x07" * 799),
+        lambda data: data.replace(b"CREATE TABLE", b"CREATE T\xffBLE"),
+        lambda data: data.replace(b"value BLOB", b"valve BLOB"),
     ],
 )
 def test_a_damaged_memo_gives_nothing_wrong_and_is_mended(tmp_path, damage):
@@ -101,7 +104,19 @@ def test_a_windows_path_reaches_sqlite_as_it_is_and_names_no_host(text):
 
 @pytest.mark.skipif(os.name == "nt", reason="there it would name a server")
 def test_sqlite_opens_a_path_that_begins_with_two_slashes(tmp_path):
-    cache.Memo(tmp_path / "memo").put(VALUES)
+    with closing(sqlite3.connect(tmp_path / "memo")) as connection, connection:
+        connection.execute("CREATE TABLE memo (key, value)")
+        connection.executemany("INSERT INTO memo VALUES (?, ?)", VALUES.items())
     address = cache.read_only_address(PurePosixPath(f"/{tmp_path}/memo"))
     with closing(sqlite3.connect(address, uri=True)) as connection:
         assert dict(connection.execute("SELECT * FROM memo")) == VALUES
+
+
+@pytest.mark.parametrize("value", ["NULL", "7", "'text'", "substr(value, 2)", "x''"])
+def test_a_value_of_another_type_or_length_is_computed_again(tmp_path, value):
+    (memo := cache.Memo(tmp_path / "memo")).put(VALUES)
+    with closing(sqlite3.connect(memo.path)) as connection, connection:
+        connection.execute(f"UPDATE memo SET value = {value} WHERE key = x'00'")
+    assert VALUES.keys() - memo.get(VALUES).keys() == {b"\0"}
+    memo.put({b"\0": VALUES[b"\0"]})
+    assert memo.get(VALUES) == VALUES

@@ -8,6 +8,7 @@ import os
 import sqlite3
 import threading
 import weakref
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
@@ -16,7 +17,7 @@ from urllib.parse import quote
 from glossator.errors import GlossatorError
 from glossator.files import store, writing
 
-_KEYS_AT_ONCE, _PAGE_BYTES = 500, 4096
+_KEYS_AT_ONCE, _PAGE_BYTES, _CHECKSUM_BYTES = 500, 4096, 4
 # Every run looks for the sources of every index, so a large corpus is watched by some of its files.
 _MOST_WATCHED = 500
 _PREFIX, _RECORD = "[0-9a-f]" * 16, ".sources"
@@ -137,10 +138,15 @@ class Database:
             ) from None
 
 
+def _checksum(key: bytes, value: bytes) -> bytes:
+    return zlib.crc32(value, zlib.crc32(key)).to_bytes(_CHECKSUM_BYTES)
+
+
 class Memo:
     """Values that are slow to compute, kept between runs wherever the disk allows.
 
     Each call has a connection of its own, so threads may share it. A damaged file is begun again.
+    SQLite does not notice damage inside a value, so each ends in a checksum.
     """
 
     def __init__(self, path: Path) -> None:
@@ -166,8 +172,12 @@ class Memo:
                     "CREATE TABLE IF NOT EXISTS memo (key BLOB PRIMARY KEY, value BLOB)"
                 )
                 yield connection
+        except UnicodeDecodeError as error:  # SQLite's message quotes a damaged schema
+            self.path.unlink()
+            raise sqlite3.DatabaseError from error
         except sqlite3.DatabaseError as error:
-            if _is_damage(error):
+            # The queries are fixed, so a plain error means that the table's definition has changed.
+            if _is_damage(error) or getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_ERROR:
                 self.path.unlink()
             raise
 
@@ -177,10 +187,17 @@ class Memo:
             connection.execute("BEGIN")  # one lock for them all
             for start in range(0, len(wanted), _KEYS_AT_ONCE):
                 some = wanted[start : start + _KEYS_AT_ONCE]
-                query = f"SELECT key, value FROM memo WHERE key IN ({','.join('?' * len(some))})"
-                found.update(connection.execute(query, some))
+                query = (
+                    "SELECT CAST(key AS BLOB), CAST(ifnull(value, '') AS BLOB) FROM memo "
+                    f"WHERE key IN ({','.join('?' * len(some))})"
+                )
+                for key, stored in connection.execute(query, some):
+                    value, checksum = stored[:-_CHECKSUM_BYTES], stored[-_CHECKSUM_BYTES:]
+                    if checksum == _checksum(key, value):
+                        found[key] = value
         return found
 
     def put(self, values: dict[bytes, bytes]) -> None:
+        rows = ((key, value + _checksum(key, value)) for key, value in values.items())
         with suppress(OSError, sqlite3.DatabaseError), self._connect() as connection, connection:
-            connection.executemany("INSERT OR IGNORE INTO memo VALUES (?, ?)", values.items())
+            connection.executemany("INSERT OR REPLACE INTO memo VALUES (?, ?)", rows)
