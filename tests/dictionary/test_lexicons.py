@@ -1,11 +1,15 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import wn
 
 import glossator
+from glossator.dictionary.credits import credits_of
+from glossator.dictionary.index import Dictionary
+from glossator.dictionary.types import ReadOptions
 
 LMF = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.0.dtd">
@@ -188,6 +192,16 @@ def test_an_installed_english_lexicon_serves_the_others(tmp_path):
         ("rive", "a shore")
     ]
     assert len(glossator.read_dictionary(write_lexicons(tmp_path / "x.xml", EXTENSION))) == 2
+
+
+def test_an_installed_lexicon_is_credited_with_its_licence(tmp_path):
+    text = lexicon("nl", "oever", "een rand").replace('label=""', 'label="Dutch"')
+    text = text.replace('license=""', 'license="CC BY 4.0"')
+    wn.add(write_lexicons(tmp_path / "nl.xml", text), progress_handler=None)
+    dictionary = Dictionary([Path("omw-nl:1")], ReadOptions(), "nl")
+    assert [*credits_of(dictionary, dictionary.names).values()] == [
+        "Glosses from Dutch (CC BY 4.0)."
+    ]
 
 
 def test_a_senses_own_usage_label_is_kept(tmp_path):

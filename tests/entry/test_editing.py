@@ -121,14 +121,65 @@ def lopsided(drafter, bank):
     return drafter.reword(replace(bank, senses=[bank.senses[0], small]), 2, "mine")
 
 
-@pytest.mark.parametrize("then", [("regroup", None), ("regroup", 2), ("regroup", 5), ("split", 1)])
-def test_a_small_senses_wording_stays_on_the_sense_it_was_merged_into(drafter, lopsided, then):
+@pytest.mark.parametrize("count", [None, 2, 5])
+def test_a_small_senses_wording_stays_on_the_sense_it_was_merged_into(drafter, lopsided, count):
     main, small = lopsided.senses
     merged = drafter.merge(lopsided, [1, 2])
     assert (merged.senses[0].id, merged.senses[0].key) == (main.id, main.key)
-    mine = named(getattr(drafter, then[0])(merged, then[1]), "mine")
-    assert held(small) <= held(mine) and mine.ids == [main.id, small.id]
-    assert len(held(main) & held(mine)) >= len(main.uses) / (2 if then[0] == "split" else 1)
+    mine = named(drafter.regroup(merged, count), "mine")
+    assert held(small) | held(main) <= held(mine) and mine.ids == [main.id, small.id]
+
+
+def essence(senses):
+    return [(s.definition, s.reworded, s.id, s.ids, s.pos, held(s)) for s in senses]
+
+
+@pytest.mark.parametrize("touched", [None, "mine.", "quite another; in two clauses"])
+def test_a_split_gives_a_small_senses_wording_back_even_if_it_was_changed(
+    drafter, lopsided, touched
+):
+    merged = drafter.merge(lopsided, [1, 2])
+    if touched:
+        merged, lopsided = drafter.reword(merged, 1, touched), drafter.reword(lopsided, 2, touched)
+    assert essence(drafter.split(merged, 1).senses) == essence(lopsided.senses)
+
+
+def test_a_merge_that_was_stored_with_no_parts_comes_apart_too(drafter, lopsided):
+    merged = drafter.merge(lopsided, [1, 2])
+    stored = replace(merged, senses=[replace(merged.senses[0], parts=[])])
+    assert essence(drafter.split(stored, 1).senses) == essence(lopsided.senses[::-1])
+
+
+def test_each_changed_clause_goes_back_to_its_own_sense(drafter, lopsided):
+    merged = drafter.merge(drafter.reword(lopsided, 1, "the larger one"), [1, 2])
+    split = drafter.split(drafter.reword(merged, 1, "mine too; the largest one"), 1)
+    assert [sense.definition for sense in split.senses] == ["the largest one", "mine too"]
+
+
+def test_a_candidate_that_a_merged_sense_took_goes_to_the_part_that_brought_it(drafter, bank):
+    merged = drafter.adopt(drafter.merge(bank, [1, 2]), 1, bank.senses[1].definition)
+    assert [(s.definition, s.ids, held(s)) for s in drafter.split(merged, 1).senses] == [
+        (s.definition, s.ids, held(s)) for s in bank.senses
+    ]
+
+
+def test_merges_come_apart_in_the_order_in_which_they_were_made(drafter):
+    four = drafter.entry("bank", senses=4)
+    two = drafter.merge(drafter.merge(four, [3, 4]), [1, 2])
+    back = drafter.split(drafter.merge(two, [1, 2]), 1)
+    assert all(own in essence(two.senses) for own in essence(back.senses))
+    for entry in (
+        drafter.split(drafter.split(back, 2), 1),
+        drafter.split(drafter.merge(four, [1, 2, 3]), 1),
+    ):
+        assert len(entry.senses) == 4
+        assert all(own in essence(four.senses) for own in essence(entry.senses))
+
+
+def test_a_changed_wording_stays_with_its_first_uses_when_more_were_moved_in(drafter, lopsided):
+    main, small = lopsided.senses
+    entry = drafter.reword(drafter.move(lopsided, main.uses[:40], 2), 2, "mine.")
+    assert held(named(drafter.split(entry, 2), "mine.")) == held(small)
 
 
 def test_two_wordings_that_were_merged_come_apart_again(drafter, bank):
@@ -174,37 +225,55 @@ def holder(entry, wording):
     return sense
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", [*range(30), 220])
 def test_random_edits_keep_every_wording_join_split_and_move(drafter, bank, seed, monkeypatch):
     chance, entry = random.Random(seed), bank
     if seed % 2:
         monkeypatch.setattr(drafter.sorter, "sort", sorting_at_random(drafter.sorter.sort, chance))
     written = {}  # each wording's uses, less those that the user took from it
     bonds = {}  # uses with one number must share a sense, and uses with different ones must not
+    merges = {}  # by a merged sense's key: the senses that went into it, and their own merges
     actions = ["regroup", "reword", "merge", "split"] * 3 + ["move", "move", "add", "delete"]
+    actions += ["touch", "merge"] * 2
     for at, action in enumerate(chance.choices(actions, k=12)):
         one, other = chance.choice(entry.senses), chance.choice(entry.senses)
-        if action in ("reword", "delete"):
-            written = {w: uses for w, uses in written.items() if holder(entry, w) is not one}
-        if action == "reword":
+        own = [wording for wording in written if holder(entry, wording) is one]
+        if action in ("reword", "touch") and own:
+            # A wording is changed a little, or replaced if it is the only one.
+            old = chance.choice(own)
+            new = f"w{at}" if action == "reword" and len(own) == 1 else f"{old}+"
+            text = "; ".join(new if w == old else w for w in one.definition.split("; "))
+            entry, written[new] = drafter.reword(entry, one.number, text), written.pop(old)
+        elif action == "reword":
             entry, written[f"w{at}"] = drafter.reword(entry, one.number, f"w{at}"), held(one)
+            if one.parts:
+                written[f"w{at}"] &= max((uses for uses, _ in merges[one.key]), key=len)
         elif action == "add":
             entry, written[f"w{at}"] = drafter.add(entry, f"w{at}"), set()
         elif action == "regroup":
             entry = drafter.regroup(entry, chance.choice([None, None, 1, 2, 3, 6]))
         elif action == "delete" and len(entry.senses) > 1:
             entry = drafter.delete(entry, one.number)
+            written = {w: uses for w, uses in written.items() if w not in own}
             bonds = {spot: bond for spot, bond in bonds.items() if spot not in held(one)}
         elif action == "merge" and one is not other:
             entry = drafter.merge(entry, [one.number, other.number])
             bonds |= dict.fromkeys(held(one) | held(other), at)
+            whole = entry.senses[min(one.number, other.number) - 1]
+            merges[whole.key] = [(held(s), merges.pop(s.key, None)) for s in (one, other)]
         elif action == "split" and len(one.uses) > 1:
-            before, entry = entry, drafter.split(entry, one.number)
+            entry = drafter.split(entry, one.number)
             halves = entry.senses[one.number - 1 : one.number + 1]
             bonds |= {spot: (at, half.number) for half in halves for spot in held(half)}
-            for wording in (w for w in written if holder(before, w) is one):
+            brought = merges.pop(one.key, None) or []
+            assert bool(brought) == bool(one.parts)
+            known = set().union(*(uses for uses, _ in brought))
+            for uses, inner in brought:
+                (half, *_) = [h for h in halves if held(h) & known == uses & held(one)]
+                merges[half.key] = inner
+            for wording in own:
                 kept = written[wording] & held(holder(entry, wording))
-                assert one.parts or 2 * len(kept) >= len(written[wording] & held(one))
+                assert 2 * len(kept) >= len(written[wording] & held(one))
                 written[wording] = kept
         elif action == "move" and one.uses and one is not other:
             moved = {use.spot for use in one.uses[: chance.randint(1, 40)]}

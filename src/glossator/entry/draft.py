@@ -58,9 +58,9 @@ class DraftSense:
     the most typical first. `id` and `fields` are those of its row in the dictionary, and `ids`
     are of all the rows that it stands for. `key` names it through every edit.
 
-    `written_for` has the marks of the uses that it had when it was reworded. If several reworded
-    senses were merged into it, `parts` has them as they were. `pos_set` says that a person chose
-    its part of speech.
+    `written_for` has the marks of the uses that it had when it was first reworded. If senses
+    were merged into it, `parts` has them, for a split to give back. `pos_set` says that a person
+    chose its part of speech.
     """
 
     number: int
@@ -110,7 +110,8 @@ class Apart:
 class DraftEntry:
     """`sentences` of the corpus hold the word. The senses are those of `sampled` of them.
 
-    `unseen` has the dictionary's senses that the sample does not show.
+    `unseen` has the dictionary's senses that the sample does not show. `credits` has a line for
+    each dictionary that it quotes, by name.
     """
 
     word: str
@@ -120,3 +121,4 @@ class DraftEntry:
     senses: list[DraftSense]
     unseen: list[ListedSense] = field(default_factory=list)
     apart: list[Apart] = field(default_factory=list)
+    credits: dict[str, str] = field(default_factory=dict)

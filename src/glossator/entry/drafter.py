@@ -7,11 +7,13 @@ from pathlib import Path
 from glossator.corpus.concordance import Concordance, check_headword
 from glossator.dictionary.formats.headings import Columns
 from glossator.dictionary.formats.word_list import read_words
+from glossator.dictionary.offence import label_of
 from glossator.dictionary.sources import DictionaryLike
 from glossator.dictionary.types import ReadOptions
 from glossator.entry import editing, regrouping
 from glossator.entry.describing import Describer, Unnamed, in_order
 from glossator.entry.draft import CitedUse, DraftEntry, DraftSense
+from glossator.entry.exports import credited
 from glossator.entry.sampling import Read, Sampler, citation_of
 from glossator.entry.sorting import Sorter
 from glossator.entry.use_vectors import use_vectors
@@ -103,7 +105,7 @@ class Drafter:
             if len(absent) == len(drafts):
                 raise GlossatorError(message)
             warn(message)
-        return [draft for draft in drafts if draft.senses]
+        return [credited(draft, self.dictionary) for draft in drafts if draft.senses]
 
     def headwords(self, words: Iterable[str] | Path, encoding: str = "utf-8") -> list[str]:
         """Checked, and each once."""
@@ -132,7 +134,7 @@ class Drafter:
     def regroup(self, entry: DraftEntry, senses: int | None = None) -> DraftEntry:
         """From the corpus as it now is, with this many senses or as many as it finds.
 
-        A wording stays with most of its uses, and what was merged, split or moved stays so.
+        A wording follows its uses, and what was merged, split or moved stays so.
         """
         _check_count(senses)
         word, gone = entry.word, [own for own in entry.apart if own.kind == "deleted"]
@@ -146,7 +148,7 @@ class Drafter:
         kept += self._read(word, editing.without(cited, reads))
         fresh = regrouping.with_edits(entry, self._senses(word, kept, senses))
         entry = replace(entry, sentences=max(drawn.sentences, len(kept)), apart=drawn.apart + gone)
-        return self.describer.finished(entry, fresh)
+        return credited(self.describer.finished(entry, fresh), self.dictionary)
 
     def reword(self, entry: DraftEntry, sense: int, definition: str) -> DraftEntry:
         changed = editing.reworded(editing.numbered(entry, sense), definition)
@@ -198,37 +200,37 @@ class Drafter:
         return self.describer.finished(entry, [*entry.senses, editing.reworded(sense, definition)])
 
     def split(self, entry: DraftEntry, sense: int) -> DraftEntry:
-        """In two. Merged wordings come apart again, and a single one stays with the larger half."""
+        """A merged sense comes apart into what was merged. Any other is split in two."""
         whole = editing.numbered(entry, sense)
         if whole.parts:
             halves = editing.unmerged(whole)
         elif len(whole.uses) < 2:
             raise GlossatorError(f"Sense {sense} has too few uses to split.")
         else:
-            (part,) = self.describer.senses(entry.word, [self._leaving(entry, whole)], entry.senses)
+            whole, leaving = self._halved(entry, whole)
+            (part,) = self.describer.senses(entry.word, [leaving], entry.senses)
             halves = [editing.remainder(whole, part), replace(part, key=editing.new_key())]
         senses = [*entry.senses[: sense - 1], *halves, *entry.senses[sense:]]
-        return self.describer.finished(entry, senses)
+        return credited(self.describer.finished(entry, senses), self.dictionary)
 
-    def _leaving(self, entry: DraftEntry, whole: DraftSense) -> Unnamed:
-        """The half that becomes a new sense. The other keeps the definition and the id."""
+    def _halved(self, entry: DraftEntry, whole: DraftSense) -> tuple[DraftSense, Unnamed]:
+        """The sense with the id that it keeps, and the half of it that becomes a new sense."""
         others = {name for own in entry.senses if own is not whole for name in own.ids}
         free = [c.sense for c in self.sampler.senses(entry.word) if c.sense.id not in others]
 
-        def halved(uses: Sequence[CitedUse]) -> list[Unnamed]:
-            groups = self.sorter.sort(self._read(entry.word, uses), free, 2).groups
-            return [Unnamed(editing.placed([uses[n] for n in sorted(g.rows)]), g) for g in groups]
+        groups = self.sorter.sort(self._read(entry.word, whole.uses), free, 2).groups
+        uses = editing.placed(whole.uses)
+        halves = [Unnamed([uses[row] for row in sorted(group.rows)], group) for group in groups]
 
         def claim(half: Unnamed) -> tuple[int, int]:
             if whole.reworded:
                 return len(editing.written_among(whole, half.uses)), len(half.uses)
             return bool(whole.id) and whole.id in [s.id for s in half.group.senses], len(half.uses)
 
-        leaves, stays = sorted(halved(whole.uses), key=claim)
-        kept_ids = [whole.id] if whole.id else []
-        if whole.reworded and len(stays.uses) < len(leaves.uses):
-            # The wording has come to define more uses than it was written for. It keeps both.
-            rest = editing.without(whole.uses, editing.written_among(whole, whole.uses))
-            leaves, kept_ids = min(halved(rest), key=lambda half: len(half.uses)), whole.ids
-        senses = [own for own in leaves.group.senses if own.id not in kept_ids]
-        return replace(leaves, group=replace(leaves.group, senses=senses))
+        leaves, stays = sorted(halves, key=claim)
+        kept = next((own for own in stays.group.senses if own.id in whole.ids), None)
+        if kept and whole.reworded and not editing.written_among(whole, leaves.uses):
+            # A stored merge may have no parts, and the id of the half that now leaves.
+            whole = replace(whole, id=kept.id, fields=dict(kept.fields), label=label_of(kept))
+        senses = [own for own in leaves.group.senses if own.id != whole.id]
+        return whole, replace(leaves, group=replace(leaves.group, senses=senses))

@@ -4,6 +4,8 @@ import math
 import uuid
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
+from functools import partial
 
 from glossator.entry.draft import Apart, CitedUse, DraftEntry, DraftSense
 from glossator.errors import GlossatorError
@@ -12,6 +14,7 @@ from glossator.text.labels import part_of_speech
 from glossator.text.target import check_text
 
 Spot = tuple[str, int]
+_JOINT = "; "
 
 
 def new_key() -> str:
@@ -33,15 +36,43 @@ def with_sense(entry: DraftEntry, sense: DraftSense) -> list[DraftSense]:
     return [sense if own.number == sense.number else own for own in entry.senses]
 
 
+def _worded(senses: Sequence[DraftSense]) -> list[DraftSense]:
+    return [sense for sense in senses if sense.reworded and sense.definition]
+
+
+def _with_wording(sense: DraftSense, definition: str) -> DraftSense:
+    """A wording that is changed is still for the uses that it was first written for."""
+    is_changed = sense.definition and written_among(sense, sense.uses)
+    written_for = sense.written_for if is_changed else marks(sense.uses)
+    return replace(
+        sense, definition=definition, reworded=True, draft=False, written_for=written_for
+    )
+
+
+def _likeness(clause: str, sense: DraftSense) -> float:
+    return max(SequenceMatcher(None, clause, own).ratio() for own in sense.definition.split(_JOINT))
+
+
+def _shared_out(definition: str, parts: list[DraftSense]) -> list[DraftSense]:
+    """Each clause goes to the part whose wording it is most like, or else to the largest part."""
+    takers = _worded(parts) or [max(parts, key=lambda part: len(part.uses))]
+    clauses: dict[str, list[str]] = {part.key: [] for part in parts}
+    for clause in definition.split(_JOINT):
+        clauses[max(takers, key=partial(_likeness, clause)).key].append(clause)
+    texts = (_JOINT.join(clauses[part.key]) for part in parts)
+    return [reworded(part, text) if text else part for part, text in zip(parts, texts, strict=True)]
+
+
 def reworded(sense: DraftSense, definition: str) -> DraftSense:
     check_text(definition, "definition")
-    sense = replace(sense, definition=definition.strip(), reworded=True, draft=False)
-    return replace(sense, written_for=marks(sense.uses), parts=[])
+    parts = sense.parts and _shared_out(definition.strip(), sense.parts)
+    return replace(_with_wording(sense, definition.strip()), parts=parts)
 
 
 def with_pos(sense: DraftSense, pos: str) -> DraftSense:
     check_text(pos, "part of speech")
-    return replace(sense, pos=part_of_speech(pos), pos_set=True)
+    parts = sense.parts and [with_pos(sense.parts[0], pos), *sense.parts[1:]]
+    return replace(sense, pos=part_of_speech(pos), pos_set=True, parts=parts)
 
 
 def adopted(entry: DraftEntry, number: int, text: str, replacing: bool) -> DraftSense:
@@ -54,11 +85,21 @@ def adopted(entry: DraftEntry, number: int, text: str, replacing: bool) -> Draft
             raise GlossatorError(f"That is sense {other.number}. Merge the two instead.")
     if is_own_wording(sense) and not replacing:
         raise GlossatorError(f"Sense {number} has your own wording. Say that it is to be replaced.")
+    return _with_gloss(sense, gloss)
+
+
+def _with_gloss(sense: DraftSense, gloss: Gloss) -> DraftSense:
+    """Of a merged sense, the part that brought the gloss takes it too."""
     pos = sense.pos if sense.pos_set else gloss.pos or sense.pos
-    sense = replace(reworded(sense, text), pos=pos, label=gloss.label)
+    ids = sense.ids if gloss.id in sense.ids else []
+    if parts := sense.parts:
+        taker = max(parts, key=lambda part: (gloss.id in part.ids, gloss in part.glosses))
+        parts = [_with_gloss(part, gloss) if part is taker else part for part in parts]
+        ids = ids or [name for part in parts for name in part.ids]
+    sense = replace(_with_wording(sense, gloss.text), pos=pos, label=gloss.label, parts=parts)
     if not gloss.id:
         return replace(sense, draft=True)
-    ids = [gloss.id, *(own for own in sense.ids if own != gloss.id and gloss.id in sense.ids)]
+    ids = list(dict.fromkeys([gloss.id, *ids]))
     return replace(sense, id=gloss.id, ids=ids, fields=gloss.fields, in_dictionary=True)
 
 
@@ -77,17 +118,6 @@ def glosses_of(senses: Sequence[DraftSense]) -> list[Gloss]:
     return list({gloss.text: gloss for sense in senses for gloss in sense.glosses}.values())
 
 
-def _worded_as(sense: DraftSense, parts: list[DraftSense]) -> DraftSense:
-    return replace(
-        sense,
-        definition="; ".join(dict.fromkeys(part.definition for part in parts)),
-        reworded=True,
-        draft=any(part.draft for part in parts),
-        written_for=[mark for part in parts for mark in part.written_for or marks(part.uses)],
-        parts=parts if len(parts) > 1 else [],
-    )
-
-
 def merged(entry: DraftEntry, numbers: Sequence[int]) -> list[DraftSense]:
     """The largest sense names the whole. Reworded definitions are joined."""
     merging = [numbered(entry, number) for number in sorted(set(numbers))]
@@ -99,31 +129,43 @@ def merged(entry: DraftEntry, numbers: Sequence[int]) -> list[DraftSense]:
         uses=placed(interleaved(merging)),
         ids=list(dict.fromkeys(name for sense in ranked for name in sense.ids)),
         glosses=glosses_of(ranked),
+        parts=[replace(sense, left=[], right=[], examples=[]) for sense in ranked],
     )
     if chosen := next((sense for sense in ranked if sense.pos_set), None):
-        whole = with_pos(whole, chosen.pos)
-    if worded := [sense for sense in ranked if sense.reworded and sense.definition]:
-        whole = _worded_as(whole, [part for sense in worded for part in sense.parts or [sense]])
+        whole = replace(whole, pos=chosen.pos, pos_set=True)
+    if worded := _worded(ranked):
+        whole = replace(
+            whole,
+            definition=_JOINT.join(dict.fromkeys(sense.definition for sense in worded)),
+            reworded=True,
+            draft=any(sense.draft for sense in worded),
+            written_for=[mark for s in worded for mark in s.written_for or marks(s.uses)],
+        )
     return [whole if s is merging[0] else s for s in entry.senses if s not in merging[1:]]
 
 
 def unmerged(whole: DraftSense) -> list[DraftSense]:
-    """Its last part leaves, with the wording, ids and uses that it brought."""
-    *others, part = whole.parts
-    brought = {use.spot for use in part.uses}
-    settled = [use for use in whole.uses if use.placed] or whole.uses
+    """The senses that were merged into it, each with the wording, ids and uses that it brought."""
+    brought = {use.spot: at for at, part in enumerate(whole.parts) for use in part.uses}
+    settled = [use for use in whole.uses if use.spot in brought]
+    uses: list[list[CitedUse]] = [[] for _ in whole.parts]
+    for use in whole.uses:
+        # A use that came later follows its neighbour on the map.
+        like = (
+            use if use.spot in brought else min(settled, key=partial(_distance, use), default=use)
+        )
+        uses[brought.get(like.spot, 0)].append(use)
+    first, *others = (
+        replace(part, uses=placed(own), key=new_key())
+        for part, own in zip(whole.parts, uses, strict=True)
+    )
+    taken = {name for part in whole.parts for name in part.ids}
+    ids = first.ids + [name for name in whole.ids if name not in taken]
+    return [replace(first, key=whole.key, ids=ids), *others]
 
-    def leaves(use: CitedUse) -> bool:
-        if not use.placed:  # a regrouping added it, so it follows its neighbour on the map
-            use = min(settled, key=lambda other: math.dist((use.x, use.y), (other.x, other.y)))
-        return use.spot in brought
 
-    part = replace(part, uses=placed([*filter(leaves, whole.uses)]), key=new_key())
-    rest = _worded_as(remainder(whole, part), others)
-    if part.pos_set and part.pos == whole.pos:  # the whole may have had it from this part alone
-        source = next((own for own in others if own.pos_set), others[0])
-        rest = replace(rest, pos=source.pos, pos_set=source.pos_set)
-    return [rest, part]
+def _distance(one: CitedUse, other: CitedUse) -> float:
+    return math.dist((one.x, one.y), (other.x, other.y))
 
 
 def remainder(whole: DraftSense, part: DraftSense) -> DraftSense:

@@ -7,17 +7,37 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from glossator.dictionary.credits import credits_of
+from glossator.dictionary.index import Dictionary
 from glossator.dictionary.types import DRAFT
 from glossator.entry.draft import CitedUse, Collocate, DraftEntry, DraftSense
 from glossator.errors import GlossatorError
 from glossator.files import writing
 from glossator.files.opening import PathLike
 from glossator.files.tables import table_bytes
+from glossator.text.keys import key_of
 from glossator.text.markdown import escaped
 
 Entries = Sequence[DraftEntry]
 NEW_SENSE = "not in the dictionary"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def credited(entry: DraftEntry, dictionary: Dictionary | None) -> DraftEntry:
+    """With a credit for each dictionary that it quotes."""
+    if not dictionary:
+        return entry
+    ids = {own.id for own in entry.unseen} | {name for sense in entry.senses for name in sense.ids}
+    used = {sense.source for sense in dictionary.senses(key_of(entry.word)) if sense.id in ids}
+    used |= {gloss.source for sense in entry.senses for gloss in sense.glosses}
+    return dataclasses.replace(entry, credits=credits_of(dictionary, used) | entry.credits)
+
+
+def _credits(entries: Entries) -> list[str]:
+    """A dictionary that was itself exported as a table passes on the credits in its rows."""
+    lines = [line for entry in entries for line in entry.credits.values()]
+    lines += (sense.fields.get("credit", "") for entry in entries for sense in entry.senses)
+    return list(dict.fromkeys(filter(None, lines)))
 
 
 def words_of(collocates: list[Collocate]) -> str:
@@ -63,6 +83,7 @@ def _rows(entries: Entries) -> list[dict[str, str]]:
             "draft": DRAFT * sense.draft,
             "merged ids": "\n".join(name for name in sense.ids if name != sense.id),
             "offensive label": sense.label,
+            "credit": " ".join(_credits([entry])),
         }
         for entry in entries
         for sense in entry.senses
@@ -109,6 +130,8 @@ def _markdown(entries: Entries) -> bytes:
         if entry.unseen:
             lines = (f"- {escaped(f'{s.id} {s.pos}: {s.gloss}')}" for s in entry.unseen)
             blocks += ["In the dictionary, but not seen:", "\n".join(lines)]
+    if credits := _credits(entries):
+        blocks += ["---", *map(escaped, credits)]
     return "\n\n".join(blocks).encode() + b"\n"
 
 
@@ -156,7 +179,9 @@ def _tei(entries: Entries) -> bytes:
     _add(file, "titleStmt/title", "Draft entries")
     publication = _add(file, "publicationStmt")
     _add(publication, "publisher", "Unpublished")
-    _add(publication, "availability/p", "The examples are under the terms of their corpus.")
+    terms = _add(publication, "availability")
+    for line in ["The examples are under the terms of their corpus.", *_credits(entries)]:
+        _add(terms, "p", line)
     languages = _add(header, "profileDesc/langUsage")
     for language in sorted({entry.language for entry in entries}):
         _add(languages, "language", ident=language, role="objectLanguage")

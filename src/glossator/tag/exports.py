@@ -82,9 +82,10 @@ def _text(found: Tagged) -> Iterator[str]:
         yield "\n"
 
 
-def _csv(found: Tagged) -> Iterator[str]:
+def _csv(found: Tagged, dictionary: Dictionary) -> Iterator[str]:
     places = "source", "document", "line", "offset"
-    last = "dictionary", "fields", "sentence", "unfit", "origin", "hint", "translation"
+    last = "dictionary", "fields", "sentence", "unfit", "origin", "hint", "translation", "credit"
+    credits = credits_of(dictionary, dictionary.names)
     yield "\ufeff" + table_line([*places, *_COLUMNS, *last])
     for source, words in found:
         for word in words:
@@ -99,6 +100,7 @@ def _csv(found: Tagged) -> Iterator[str]:
                 word.origin,
                 word.hint,
                 ", ".join(word.translation),
+                credits.get(word.source or "", ""),
             )
             values = (getattr(word, name) for name in _COLUMNS)
             yield table_line([*("" if v is None else str(v) for v in (*cells, *values)), *rest])
@@ -194,12 +196,14 @@ def _html(found: Tagged, dictionary: Dictionary, with_ids: bool) -> Iterator[str
     yield f"<p><small>{escape(' '.join(credits_of(dictionary, used).values()))}</small>\n"
 
 
-_PLAIN = {"jsonl": _json_lines, "conllu": _conllu, "key": _keys, "csv": _csv, "text": _text}
-FORMATS = *_PLAIN, "html"
+_PLAIN = {"jsonl": _json_lines, "conllu": _conllu, "key": _keys, "text": _text}
+FORMATS = "jsonl", "conllu", "key", "csv", "text", "html"
 
 
 def written(found: Tagged, format: str, dictionary: Dictionary, level: str | None) -> Iterator[str]:
     """A page for a learner, who gave a `level`, shows no ids of senses."""
     if format in ("conllu", "key", "csv"):  # these have a place only for senses
         found = ((source, [w for w in words if not w.is_unlisted]) for source, words in found)
+    if format == "csv":
+        return _csv(found, dictionary)
     return _html(found, dictionary, not level) if format == "html" else _PLAIN[format](found)

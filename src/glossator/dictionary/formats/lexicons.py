@@ -54,6 +54,13 @@ def lexicon_database() -> Path:
     return Path(_wn().config.database_path)
 
 
+def licensed_names(specifier: str) -> list[str]:
+    return [
+        f"{own.label or own.specifier()} ({own.license or 'no licence stated'})"
+        for own in _wn().lexicons(lexicon=specifier)
+    ]
+
+
 def installed_entries(specifier: str) -> Placed:
     """Senses with no definition are left out, as many wordnets define only some."""
     wn = _wn()
