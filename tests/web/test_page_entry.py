@@ -290,3 +290,31 @@ def test_a_part_of_speech_is_set_by_keys_and_history_tells_its_rows_apart(page):
     )
     shown.get_by_label("Restore revision 1").press("Enter")
     expect(pos).to_have_value("verb")
+
+
+def test_a_merge_from_a_stale_tab_is_refused_and_not_made_of_other_senses(page):
+    shown, box = opened(page, "wage")
+    entered(shown.get_by_label("Senses"), "4")
+    expect(shown.locator(".sense")).to_have_count(4)
+    api, held = f"{address_of(page)}api/entry", []
+    assert page.request.post(f"{api}/delete", data={"word": "wage", "revision": 1, "sense": 2}).ok
+    for number in (2, 3):
+        shown.get_by_label(f"Merge sense {number}").press("Space")
+    # The wording's answer brings the other tab's edit, after the merge was asked for.
+    page.route("**/api/entry/reword", lambda route: held.append(route), times=1)
+    entered(box, "pay")
+    shown.get_by_role("button", name="Merge ticked").press("Enter")
+    held[0].continue_()
+    expect(shown.get_by_role("alert")).to_contain_text("changed elsewhere")
+    senses = page.request.get(f"{api}?word=wage").json()["entry"]["senses"]
+    assert (len(senses), senses[0]["definition"]) == (3, "pay")
+
+
+def test_a_part_of_speech_that_was_not_saved_is_not_shown(page):
+    shown, _ = opened(page, "price")
+    pos = shown.get_by_label("Part of speech of sense 1")
+    before = pos.input_value()
+    page.route("**/api/entry/pos", lambda route: route.abort(), times=1)
+    pos.press("ArrowDown")
+    expect(shown.get_by_role("alert")).to_contain_text("does not answer")
+    expect(pos).to_have_value(before)

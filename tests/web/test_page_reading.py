@@ -2,7 +2,7 @@
 
 import browsing
 import pytest
-from browsing import MARKUP, retype
+from browsing import MARKUP, entered, retype
 from conftest import LENDER, SHORE
 from playwright.sync_api import expect
 
@@ -101,3 +101,30 @@ def test_a_file_is_refused_by_its_own_name_and_a_text_can_be_removed(page):
     shown.get_by_text("All texts").click()
     shown.get_by_role("button", name="Remove mine.txt").click()
     expect(shown.locator(".text")).to_have_count(0)
+
+
+def test_known_words_are_listed_added_and_taken_back(page):
+    shown = opened(page, "A coracle and a flute.")
+    shown.get_by_role("button", name="coracle").press("Enter")
+    shown.get_by_role("button", name="I know this word").press("Enter")
+    expect(shown.get_by_role("button", name="after all")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(shown.locator(".word")).to_have_text(["flute"])
+    shown.get_by_text("Known words (en): 1").press("Enter")
+    entered(shown.get_by_label("A word that you know"), "flute ")
+    expect(shown.locator(".word")).to_have_count(0)
+    for word in ("coracle", "flute"):
+        shown.get_by_role("button", name=f"Remove {word} from").press("Enter")
+        expect(shown.get_by_role("button", name=word, exact=True)).to_be_visible()
+
+
+def test_a_text_that_cannot_be_read_is_shown_when_its_file_is_opened_again(page):
+    shown = opened(page, "A drum, a drum.")
+    expect(shown.locator(".word")).to_have_count(2)
+    damaged = {"status": 400, "json": {"error": "It is damaged."}}
+    page.route("**/sentences?*", lambda route: route.fulfill(**damaged), times=1)
+    page.reload()
+    expect(shown.get_by_role("alert")).to_contain_text("damaged")
+    expect(shown.get_by_text("All texts")).to_be_visible()
+    opened(page, "A drum, a drum.")
+    expect(shown.locator(".word")).to_have_count(2)

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -43,7 +45,13 @@ def test_searches_wait_their_turn_can_be_cancelled_and_outlast_the_server(tmp_pa
         ("running", 0.25),
         ("waiting", 0),
     ]
-    assert "was stopped" in Searches(tmp_path).get(running).error
+    other = Searches(tmp_path)
+    assert [(own.state, own.stage) for own in map(other.get, (running, kept))] == [
+        ("running", "Reading"),
+        ("waiting", None),
+    ]
+    with pytest.raises(GlossatorError, match="Another server"):
+        other.cancel(running)
     assert searches.cancel(dropped).state == searches.cancel(running).state == "cancelled"
     for work in works:
         work.let_go.set()
@@ -54,6 +62,16 @@ def test_searches_wait_their_turn_can_be_cancelled_and_outlast_the_server(tmp_pa
     assert Searches(tmp_path).get(kept).result == {"words": ["found"]}
     with pytest.raises(GlossatorError, match="no such search"):
         searches.get("../search")
+
+
+def test_a_search_whose_server_was_killed_says_so(tmp_path):
+    script = """import os, pathlib, sys, time
+from glossator.web.searches import Searches
+Searches(pathlib.Path(sys.argv[1])).start("gaps", {}, lambda progress: time.sleep(60))
+os._exit(0)"""
+    subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
+    (search,) = Searches(tmp_path).newest(None)
+    assert search.state == "failed" and "was stopped" in search.error
 
 
 def test_corpora_of_one_name_are_told_apart_and_a_failed_search_says_why(toy, glossary, tmp_path):
@@ -67,12 +85,18 @@ def test_corpora_of_one_name_are_told_apart_and_a_failed_search_says_why(toy, gl
     bench = Workbench(corpus=corpus, **options)
     api = TestClient(application(bench), "http://localhost/api")
     names = ["old/text.txt", "new/text.txt"]
-    failed, done = (
+    failed = api.post("searches/gaps", json={"kind": "odd"}).json()["id"]
+    absent, done = (
         api.post("searches/change", json={"words": [word]}).json()["id"]
         for word in ("zebra", "bank")
     )
     after_all(bench.searches)
-    assert "no use of 'zebra'" in api.get(f"searches/{failed}").json()["error"]
+    assert "no kind 'odd'" in api.get(f"searches/{failed}").json()["error"]
+    lacking = api.get(f"searches/{absent}").json()
+    assert (lacking["state"], lacking["result"]["absent"]) == ("done", ["zebra"])
+    later = Workbench(corpus=corpus[:1], **options).searches
+    assert (later.get(done).corpus, later.corpus) == (names, ["text.txt"])
+    assert later.get(done).corpus_id == bench.searches.corpus_id != later.corpus_id
     assert api.get("status").json()["corpus"] == names
     assert api.get(f"searches/{done}/export?format=json").json()["corpora"] == names
     assert '"share in new/text.txt"' in api.get(f"searches/{done}/export?format=csv").text

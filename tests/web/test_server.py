@@ -242,6 +242,13 @@ def test_an_edit_of_a_sense_that_is_no_longer_that_one_is_refused(bench):
     assert "changed elsewhere" in found["error"]
 
 
+def test_a_merge_of_numbers_that_now_stand_for_other_senses_is_refused(bench):
+    api = bench()
+    keys = [sense["key"] for sense in edit(api, "add", "bank")["entry"]["senses"]]
+    assert "changed elsewhere" in edit(api, "merge", "bank", senses=[1, 2], keys=keys[1:])["error"]
+    assert len(edit(api, "merge", "bank", senses=[2, 3], keys=keys[1:])["entry"]["senses"]) == 2
+
+
 def test_an_edit_of_an_older_revision_is_taken_only_if_its_sense_is_as_it_was(bench):
     api = bench()
     edit(api, "reword", "bank", sense=1, definition="undone")

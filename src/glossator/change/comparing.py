@@ -122,14 +122,14 @@ class Comparer:
             progress("Comparing words", number, len(asked))
             if measured := self.measured(word, sample, fewest):
                 found[word] = measured
-        if absent := [word for word in words or () if word not in found]:
-            message = f"One corpus or both have no use of {some_of([*map(repr, absent)], 20)}."
-            if not found:
-                raise GlossatorError(message)
-            warn(message)
+        absent = [word for word in words or () if word not in found]
         ranked = sorted(found, key=lambda word: -found[word][0])[:top]
         names = [own.concordance.name for own in self.drafters]
-        return Changes(names, [self.described(word, *found[word]) for word in ranked], absent)
+        changed: list[ChangedWord] = []
+        for word in ranked:
+            progress("Describing senses", len(changed), len(ranked))
+            changed.append(self.described(word, *found[word]))
+        return Changes(names, changed, absent)
 
 
 def changes(
@@ -150,4 +150,10 @@ def changes(
     asked = None if words is None else first.headwords(words, options.get("encoding", "utf-8"))
     if asked == []:
         raise GlossatorError("The list of words is empty.")
-    return Comparer(first, second).compare(asked, top, sample, scan, progress)
+    found = Comparer(first, second).compare(asked, top, sample, scan, progress)
+    if found.absent:
+        message = f"One corpus or both have no use of {some_of([*map(repr, found.absent)], 20)}."
+        if not found.words:
+            raise GlossatorError(message)
+        warn(message)
+    return found

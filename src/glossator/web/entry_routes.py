@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 
 from glossator.entry.draft import DraftEntry, DraftSense
 from glossator.entry.editing import numbered
-from glossator.entry.exports import FORMATS
+from glossator.entry.exports import FORMATS, credited
 from glossator.errors import GlossatorError
 from glossator.text.keys import key_of
 from glossator.web.edits import Revised
@@ -29,7 +29,10 @@ class Regroup(Edit):
 
 
 class Merge(Edit):
+    """With their `keys`, it is refused if those numbers now stand for other senses."""
+
     senses: list[int]
+    keys: list[str] | None = None
 
 
 class OfSense(Edit):
@@ -120,9 +123,15 @@ def edit_routes(bench: Workbench) -> APIRouter:
 
     @api.post("/merge")
     def merge(edit: Merge) -> Revised:
+        def change(entry: DraftEntry) -> DraftEntry:
+            keys = {sense.key for sense in entry.senses if sense.number in edit.senses}
+            if edit.keys is not None and keys != set(edit.keys):
+                raise Conflict(edit.word)
+            return bench.drafter.merge(entry, edit.senses)
+
         return apply(
             edit,
-            lambda entry: bench.drafter.merge(entry, edit.senses),
+            change,
             lambda old, _: f"merged {' with '.join(_named(numbered(old, n)) for n in edit.senses)}",
         )
 
@@ -222,6 +231,8 @@ def entry_routes(bench: Workbench) -> APIRouter:
         entries = [bench.entry(word).entry] if word else bench.edits.entries()[0]
         if not entries:
             raise GlossatorError("No entry has been edited yet.")
+        # An entry that was stored with no credits gets them here.
+        entries = [credited(entry, bench.definer.dictionary) for entry in entries]
         return attachment(FORMATS[format](entries), f"{key_of(word)[:60] or 'entries'}.{format}")
 
     return api

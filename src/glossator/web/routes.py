@@ -109,6 +109,8 @@ class Status:
     probe: list[str]
     edits: str
     """Names the folder of edits, for a page to keep unsaved text under."""
+    corpus_id: str | None
+    language: str
 
 
 def attachment(content: bytes, name: str) -> Response:
@@ -127,6 +129,8 @@ def word_routes(bench: Workbench) -> APIRouter:
             ", ".join(listed.names) if listed else None,
             bench.probe.state.vectors,
             store.digest_of(str(bench.edits.folder.resolve()))[:16],
+            bench.searches.corpus_id,
+            bench.models.language,
         )
 
     @api.post("/define")

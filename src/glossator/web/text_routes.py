@@ -148,7 +148,7 @@ def text_routes(bench: Workbench) -> APIRouter:
     def vocabulary(
         id: str, format: Literal["csv", "html", "md", "apkg", "json"], level: str | None = None
     ) -> Response:
-        text, known = texts.get(id), Known(frozenset(texts.known()))
+        text, known = texts.get(id), Known(frozenset(bench.known.words()))
         title, read = PurePath(text.name).stem, (tagged(*pair) for pair in _whole(bench, text))
         found = collect(read, bench.tagger.dictionary, level=level, known=known, title=title)
         return attachment(vocabulary_exports.FORMATS[format](found), f"{title}.{format}")
@@ -165,10 +165,10 @@ def text_routes(bench: Workbench) -> APIRouter:
 
     @api.get("/known")
     def known() -> list[str]:
-        return texts.known()
+        return bench.known.words()
 
     @api.post("/known")
     def know(asked: Know) -> list[str]:
-        return texts.set_known(asked.lemma, asked.known)
+        return bench.known.mark(asked.lemma, asked.known)
 
     return api

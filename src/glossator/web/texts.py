@@ -3,11 +3,10 @@
 import re
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
-
-from filelock import FileLock
 
 from glossator.errors import GlossatorError
 from glossator.files import store
@@ -17,11 +16,12 @@ from glossator.tag.sources import opens_paragraph, sources_in_files
 from glossator.tag.tagger import Tagger, with_names
 from glossator.tag.words import TaggedWord
 from glossator.text.sentence import Sentence
-from glossator.web.kept import now, read_json, write_json
+from glossator.web.kept import locked, now, read_json, write_json
 
 MOST_CHARACTERS = 10_000_000
 _PART_CHARACTERS, _SHORTEST_PART = 8000, 1500
 PASTED = "Pasted text"
+_MEND = "Open or paste that text again to mend it, or remove it under All texts."
 
 
 @dataclass(frozen=True)
@@ -98,17 +98,16 @@ class Tagging:
         return {number: self._words[number] for number in numbers}
 
 
-class Texts:
-    """The words that are known are known in every text."""
+def _identity(sources: list[Sentence]) -> str:
+    """Two files with the same words differ by their names, or by their cues' times."""
+    return store.digest_of([(own.name, own.document, own.written) for own in sources])[:16]
 
+
+class Texts:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.sources = lru_cache(4)(self._sources)
         self.tagging = lru_cache(4)(lambda id, tagger: Tagging(self.sources(id), tagger))
-
-    def _locked(self) -> FileLock:
-        self.folder.mkdir(0o700, parents=True, exist_ok=True)
-        return FileLock(self.folder / ".lock")
 
     def _path(self, id: str, name: str = "text") -> Path:
         if not (re.fullmatch("[0-9a-f]{16}", id) and (self.folder / id / "text.json").exists()):
@@ -116,48 +115,62 @@ class Texts:
         return self.folder / id / f"{name}.json"
 
     def _sources(self, id: str) -> list[Sentence]:
-        return read_json(self._path(id, "sentences"), list[Sentence])
+        return read_json(self._path(id, "sentences"), list[Sentence], _MEND)
+
+    def _id_of(self, sources: list[Sentence], name: str) -> str:
+        """A text that is stored under the digest of its words alone stays there."""
+        id, by_words = _identity(sources), store.digest_of([own.written for own in sources])[:16]
+        if (self.folder / id).exists() or not (self.folder / by_words).exists():
+            return id
+        with suppress(GlossatorError):
+            return by_words if _identity(self._sources(by_words)) == id else id
+        with suppress(GlossatorError):
+            return by_words if self.get(by_words).name == name else id
+        return by_words
 
     def add(self, sources: list[Sentence], name: str) -> Text:
-        """A text that is opened again keeps its choices."""
-        id = store.digest_of([source.written for source in sources])[:16]
+        """A text that is opened again keeps its choices, and is mended if it was damaged."""
         if name == PASTED:
             name = " ".join(sources[0].written.split()[:6]) + "…"
-        with self._locked():
-            if not (self.folder / id / "text.json").exists():
-                write_json(self.folder / id / "sentences.json", sources)
-                write_json(self.folder / id / "text.json", Text(id, name, now(), _parts(sources)))
-        return self.get(id)
+        with locked(self.folder):
+            text = Text(self._id_of(sources, name), name, now(), _parts(sources))
+            if (path := self.folder / text.id / "text.json").exists():
+                try:
+                    text = replace(text, choices=self.get(text.id).choices)
+                except GlossatorError:  # a person may still read the choices in it
+                    path.replace(path.with_name("damaged.json"))
+            write_json(path.with_name("sentences.json"), sources)
+            write_json(path, text)
+        self._clear_caches()
+        return text
 
     def get(self, id: str) -> Text:
-        return read_json(self._path(id), Text)
+        return read_json(self._path(id), Text, _MEND)
+
+    def _listed(self, id: str) -> Text:
+        try:
+            return replace(self.get(id), parts=[], choices={})
+        except GlossatorError:
+            return Text(id, f"A damaged text ({id})", "", [])
 
     def newest(self) -> list[Text]:
         """Without their parts and choices."""
-        texts = (read_json(path, Text) for path in self.folder.glob("*/text.json"))
-        bare = (replace(text, parts=[], choices={}) for text in texts)
-        return sorted(bare, key=lambda text: text.time, reverse=True)
+        texts = (self._listed(path.parent.name) for path in self.folder.glob("*/text.json"))
+        return sorted(texts, key=lambda text: text.time, reverse=True)
 
     def remove(self, id: str) -> None:
-        with self._locked():
+        with locked(self.folder):
             shutil.rmtree(self._path(id).parent)
+        self._clear_caches()
+
+    def _clear_caches(self) -> None:
         self.sources.cache_clear()
         self.tagging.cache_clear()
 
     def choose(self, id: str, spot: str, sense: str | None) -> None:
-        with self._locked():
+        with locked(self.folder):
             text = self.get(id)
             others = {key: own for key, own in text.choices.items() if key != spot}
             write_json(
                 self._path(id), replace(text, choices=others | ({spot: sense} if sense else {}))
             )
-
-    def known(self) -> list[str]:
-        path = self.folder / "known.json"
-        return read_json(path, list[str]) if path.exists() else []
-
-    def set_known(self, lemma: str, is_known: bool) -> list[str]:
-        with self._locked():
-            words = sorted({*self.known()} - {lemma}) + [lemma] * is_known
-            write_json(self.folder / "known.json", words)
-        return words

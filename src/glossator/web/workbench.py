@@ -25,6 +25,7 @@ from glossator.models import Models
 from glossator.progress import Progress, silent
 from glossator.tag.tagger import Tagger
 from glossator.web.edits import Edits, Revised
+from glossator.web.known_words import KnownWords
 from glossator.web.probing import ProbeJob
 from glossator.web.refusals import Conflict
 from glossator.web.searches import Searches
@@ -82,8 +83,9 @@ class Workbench:
         if self.edits.folder.is_file():
             raise GlossatorError(f"--edits {edits} is a file. Give a folder.")
         self.probe = ProbeJob(probe or [], opened, self.edits.folder / "probe.html")
-        self.searches = Searches(self.edits.folder / "searches")
+        self.searches = Searches(self.edits.folder / "searches", distinct_names(corpus), name)
         self.texts = Texts(self.edits.folder / "texts")
+        self.known = KnownWords(self.texts.folder, models.language)
 
     def _open(self, definer: Definer) -> None:
         self.definer, self.finder = (
@@ -156,6 +158,7 @@ class Workbench:
             self._lock.acquire()
 
         with self._searching, self.turn():
+            self.working = Working("Starting")
             try:
                 return work(pause)
             finally:

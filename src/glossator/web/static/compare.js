@@ -1,3 +1,4 @@
+import { addressed } from "./address.js";
 import { answerCard, shown, workings } from "./define.js";
 import { Picker } from "./picker.js";
 import { api, asker, make, scored, written } from "./shared.js";
@@ -24,9 +25,29 @@ const overlap = (one, other) => other && one[0] < other[1] && other[0] < one[1];
 
 export function compareView(view) {
   const ask = asker(view);
-  const pickers = [...view.querySelectorAll(".picker")].map((root, at) => new Picker(root, (widened) => pick(at, widened), () => (turn++, ask())));
+  const pickers = [...view.querySelectorAll(".picker")].map((root, at) => new Picker(root, (widened) => pick(at, widened), () => (turn++, remember(true), ask())));
   // `waiting` is the picker whose word the other sentence lacks. The next word chosen there is paired with it by hand.
   let turn = 0, waiting = null, byHand = false;
+  const [keep, onShow] = addressed(view, restore);
+
+  function remember(isDraft) {
+    const [first, second] = pickers;
+    keep({ first: first.sentence, first_span: first.spanInAddress, second: second.sentence, second_span: second.spanInAddress }, isDraft);
+  }
+
+  function restore(fields) {
+    turn++;
+    ["first", "second"].forEach((side, at) => pickers[at].restore(fields[side], fields[`${side}_span`]));
+    const [own, other] = pickers[0].span ? pickers : pickers.toReversed();
+    [waiting, byHand] = [null, false];
+    if (!own.span) ask();
+    else answer(own, other.span ? asMarked() : compare(own, other, false));
+  }
+
+  function asMarked() {
+    const [first, second] = pickers.map((picker) => picker.target);
+    return first && second && api("compare", { first, second });
+  }
 
   // Otherwise the other sentence's mark follows this one, and goes if there is nothing to follow.
   async function compare(own, other, widened) {
@@ -36,16 +57,21 @@ export function compareView(view) {
     byHand = !twins.length && Boolean(other.span) && (waiting === other || (byHand && widened));
     if (!byHand) other.mark(twins.find((span) => overlap(span, other.span)) ?? twins[0]);
     waiting = other.span ? null : own;
-    const [first, second] = pickers.map((picker) => picker.target);
-    return first && second && api("compare", { first, second });
+    remember(false);
+    return asMarked();
   }
 
   function pick(at, widened) {
-    const [own, other] = [pickers[at], pickers[1 - at]];
-    shown(ask(compare(own, other, widened), (found) => {
+    answer(pickers[at], compare(pickers[at], pickers[1 - at], widened));
+  }
+
+  function answer(own, comparing) {
+    shown(ask(comparing, (found) => {
       if (!found) return make("p.notice", {}, `The other sentence has no “${own.text}”. Choose a word there to compare it with.`);
       [found.first, found.second].forEach((one, side) => pickers[side].widenTo(one.unit));
       return comparison(found);
     }), view);
   }
+
+  return onShow;
 }

@@ -1,3 +1,4 @@
+import { addressed } from "./address.js";
 import { Picker } from "./picker.js";
 import { api, asker, glossItem, lengthOf, make, percent, scored, slice } from "./shared.js";
 
@@ -86,5 +87,9 @@ export async function shown(asking, view) {
 export function defineView(view) {
   const ask = asker(view);
   const draw = (found) => (picker.widenTo(found.unit), answerCard(found));
-  const picker = new Picker(view.querySelector(".picker"), () => shown(ask(api("define", picker.target), draw), view), () => ask());
+  const answer = () => (picker.span ? shown(ask(api("define", picker.target), draw), view) : ask());
+  const changed = () => (keep({ sentence: picker.sentence, span: picker.spanInAddress }, !picker.span), answer());
+  const picker = new Picker(view.querySelector(".picker"), changed, changed);
+  const [keep, onShow] = addressed(view, ({ sentence, span }) => (picker.restore(sentence, span), answer()));
+  return onShow;
 }

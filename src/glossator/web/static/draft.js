@@ -32,14 +32,14 @@ export function entryPage(entry, editor, exportLinks) {
   const count = make("input", { id: "count", name: "senses", type: "number", min: 1, max: 20, required: true, value: entry.senses.length });
   const history = make("div");
   const cards = make("div", {}, strays(entry, editor), entry.senses.map((sense) => senseCard(sense, entry, editor)), leftOver(entry, editor), history);
-  const ticked = () => [...cards.querySelectorAll(".merging:checked")].map((box) => Number(box.value));
+  const ticked = () => [...cards.querySelectorAll(".merging:checked")].map((box) => box.value);
   const button = (id, text, onclick) => make("button", { id, type: "button", onclick }, text);
   const [undo, redo] = ["Undo", "Redo"].map((name) => button(name.toLowerCase(), name, () => editor.edit(name.toLowerCase(), {})));
   const tools = make("form.row.tools", {},
     make("label", {}, "Senses", count),
     make("button", { id: "regroup" }, "Regroup"),
     button("automatic", "Automatic", () => editor.edit("regroup", {})),
-    button("merge", "Merge ticked", () => editor.edit("merge", { senses: ticked() })),
+    button("merge", "Merge ticked", () => editor.edit("merge", { keys: ticked() })),
     button("add", "Add a sense", () => editor.edit("add", {})),
     undo, redo);
   onSubmit(tools, ({ senses }) => editor.edit("regroup", { senses: Number(senses) }));

@@ -15,6 +15,8 @@ export function entryView(view, status) {
   const unsaved = new Unsaved(status.edits);
   // `wanted` is the word whose entry is being drafted. `touched` is the control that was last used.
   let current = null, showHistory, restructuring = false, wanted = null, touched;
+  // This counts the answers that brought another tab's edits with them.
+  let surprises = 0;
   for (const name of ["click", "change", "submit"]) view.addEventListener(name, (event) => (touched = event.target), true);
 
   // Requests wait their turn, so that each names the revision that the one before it made.
@@ -64,12 +66,16 @@ export function entryView(view, status) {
 
   async function send(word, action, details) {
     if (current?.entry.word !== word) throw new Error(`Open “${word}” again to save that.`);
-    const sense = details.key && current.entry.senses.find((own) => own.key === details.key)?.number;
-    if (details.key && !sense) throw new Error("That sense is gone. Any text that you typed is kept below.");
+    const numberOf = (key) => current.entry.senses.find((own) => own.key === key)?.number;
+    const [sense, senses] = [details.key && numberOf(details.key), details.keys?.map(numberOf)];
+    if ((details.key && !sense) || senses?.includes(undefined)) throw new Error("That sense is gone. Any text that you typed is kept below.");
     try {
-      current = await api(`entry/${action}`, { word, revision: current.revision, sense, ...details });
+      const { revision } = current;
+      current = await api(`entry/${action}`, { word, revision, sense, senses, ...details });
+      if (current.revision !== revision + 1) surprises++;
     } catch (fault) {
       if (fault.status !== 409) throw fault;
+      surprises++;
       draw(await fetchEntry(word));
       throw changedElsewhere(details.key ? "This sense" : `“${word}”`);
     }
@@ -88,10 +94,13 @@ export function entryView(view, status) {
     listEdited();
   }, box);
 
+  // Gives whether it was saved. One that waited its turn is refused if it was meant for an older entry.
   async function edit(word, action, details, then) {
     if (restructuring && !REPEATABLE.includes(action)) return;
     [restructuring, result.ariaBusy] = [true, "true"];
-    await inTurn(async () => {
+    const seen = surprises;
+    const done = await inTurn(async () => {
+      if (seen !== surprises) throw changedElsewhere(`“${word}”`);
       if (STEPS.includes(action) && !current[action].length) return;
       await send(word, action, details);
       then?.();
@@ -105,6 +114,7 @@ export function entryView(view, status) {
       listEdited();
     });
     [restructuring, result.ariaBusy] = [false, "false"];
+    return done;
   }
 
   function open(word) {

@@ -1,3 +1,4 @@
+import { addressed } from "./address.js";
 import { api, asker, make, onSubmit, scored, warning } from "./shared.js";
 
 function words(found) {
@@ -9,7 +10,18 @@ function words(found) {
 }
 
 export function findView(view) {
-  const ask = asker(view);
-  onSubmit(view.querySelector("form"), (fields) =>
-    ask(api("find", { ...fields, length: Number(fields.length) || null, top: 20 }), words));
+  const [ask, form] = [asker(view), view.querySelector("form")];
+  const fieldsOf = () => Object.fromEntries(new FormData(form));
+  // A phone's keyboard puts a space after a word, and only phrases would have that prefix.
+  const find = (fields) => ask(api("find", { ...fields, prefix: fields.prefix.trim(), length: Number(fields.length) || null, top: 20 }), words);
+  const [keep, onShow] = addressed(view, (fields) => {
+    for (const box of form.querySelectorAll("[name]")) box.value = fields[box.name] ?? "";
+    if (fields.description) find(fieldsOf());
+    else ask();
+  });
+  onSubmit(form, (fields) => {
+    keep(Object.fromEntries(Object.entries(fields).filter(([, value]) => value)));
+    find(fields);
+  });
+  return onShow;
 }

@@ -14,7 +14,7 @@ function gapCard(gap) {
     gap.examples.map((use) => make("blockquote", {}, quoted(use))));
 }
 
-export const gapsView = (view) => searchView(view, "gaps", {
+export const gapsView = (view, status) => searchView(view, status, "gaps", {
   ask: ({ kind, top }) => ({ kind, top: Number(top) }),
   fill: (boxes, { kind, top }) => ([boxes.kind.value, boxes.top.value] = [kind ?? "missing", top]),
   title: ({ kind, top }) => `The first ${top.toLocaleString()} ${kind === "missing" ? "missing words and phrases" : kind ? "new senses" : "of each kind"}`,
@@ -39,13 +39,13 @@ function changes(found) {
   const { absent, corpora: [older, newer] } = found;
   return [
     absent.length > 0 && make("p.notice", {}, `Left out, because one corpus or both have no use of them: ${absent.join(", ")}.`),
-    about(`Change runs from 0, for no more difference than chance would give, to 1, for no sense in common. Each sense has its share in ${older}, and then in ${newer}. The senses are a model's guesses, so read their sentences.`),
+    found.words.length > 0 && about(`Change runs from 0, for no more difference than chance would give, to 1, for no sense in common. Each sense has its share in ${older}, and then in ${newer}. The senses are a model's guesses, so read their sentences.`),
     ...found.words.map((own) => make("article.card", {},
       heading(own.word, [`change ${own.change.toFixed(2)}`, `${own.sampled.join(" and ")} uses`]), own.senses.map((sense) => shift(sense, found.corpora)))),
   ];
 }
 
-export const changeView = (view) => searchView(view, "change", {
+export const changeView = (view, status) => searchView(view, status, "change", {
   ask(fields) {
     const words = fields.words.split(/[,;]/).map((word) => word.trim()).filter(Boolean);
     return { words, top: words.length ? null : Number(fields.top) };

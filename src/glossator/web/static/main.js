@@ -5,6 +5,7 @@ import { findView } from "./find.js";
 import { changeView, gapsView } from "./findings.js";
 import { probeView } from "./probe.js";
 import { readView } from "./read.js";
+import { showRunning } from "./searches.js";
 import { api, hush } from "./shared.js";
 
 const status = await api("status");
@@ -20,7 +21,7 @@ const VIEWS = {
   probe: status.probe.length > 0 && status.dictionary && probeView,
 };
 const sections = [...document.querySelectorAll("[data-view]")];
-const links = [...document.querySelectorAll("nav a")];
+const links = new Map([...document.querySelectorAll("nav a")].map((link) => [link.hash.slice(1), link]));
 // A view may give a function to call with the address's query whenever it is shown.
 const shown = new Map(sections.filter((section) => VIEWS[section.dataset.view]).map((section) =>
   [section.dataset.view, VIEWS[section.dataset.view](section, status)]));
@@ -32,17 +33,19 @@ let current;
 function showView() {
   places.set(current, scrollY);
   hush();
-  const [asked, query] = location.hash.slice(1).split("?");
+  const [asked, ...query] = location.hash.slice(1).split("?");
   const name = shown.has(asked) ? asked : "read";
   for (const section of sections) section.hidden = section.dataset.view !== name;
-  for (const link of links) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  for (const [own, link] of links) link.ariaCurrent = own === name ? "page" : null;
   if (current !== (current = name)) scrollTo(0, places.get(name) ?? 0);
-  shown.get(name)?.(new URLSearchParams(query));
+  shown.get(name)?.(new URLSearchParams(query.join("?")));
+  if (status.corpus.length) showRunning();
 }
 
 document.querySelector("#loaded").textContent = [...status.corpus, status.dictionary].filter(Boolean).join(" · ");
-for (const link of links) link.hidden = !shown.has(link.hash.slice(1));
+for (const [name, link] of links) link.hidden = !shown.has(name);
 history.scrollRestoration = "manual";
 window.addEventListener("keydown", (event) => event.key === "Escape" && hush());
+window.onfocus = () => status.corpus.length && showRunning(); // another tab may have started one
 window.onhashchange = showView;
 showView();

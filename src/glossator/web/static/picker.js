@@ -44,6 +44,18 @@ export class Picker {
     this.line.replaceChildren(...parts);
   }
 
+  // From an address, where the span is two numbers with a hyphen between.
+  restore(sentence, span) {
+    this.input.value = sentence ?? this.input.defaultValue;
+    this.layOut();
+    const [start, end] = (span ?? "").split("-").map(Number);
+    if (start < end && end <= lengthOf(this.sentence)) this.mark([start, end]);
+  }
+
+  get spanInAddress() {
+    return this.span?.join("-") ?? null;
+  }
+
   mark(span) {
     this.span = span;
     this.phrase.hidden = !span;

@@ -1,5 +1,6 @@
 import { Article } from "./article.js";
 import { answerCard } from "./define.js";
+import { KnownWords } from "./known.js";
 import { api, asker, complain, download, link, make, percent } from "./shared.js";
 
 const LEVELS = ["A1", "A2", "B1", "B2", "C1", "C2"];
@@ -12,10 +13,11 @@ const addressOf = (id, part = 0) => `#read?text=${id}&part=${part + 1}`;
 export function readView(view, status) {
   const [form, box, file, level, parts, state, error, panel, earlier] =
     ["form", "textarea", "[type=file]", "[name=level]", "[name=part]", "[role=status]", ".error", ".panel", ".earlier"].map((name) => view.querySelector(name));
-  form.hidden = !status.dictionary;
+  form.hidden = view.querySelector(".known").hidden = !status.dictionary;
   view.querySelector(".needs").hidden = !form.hidden;
   const remembered = (name) => `glossator ${status.edits} ${name}`;
-  let text = null, part = 0, turn = 0, known = new Set();
+  let text = null, part = 0, turn = 0;
+  const known = new KnownWords(view.querySelector(".known"), status.language, () => article.mark());
   const isGlossed = ({ word, grade }) => !known.has(word.lemma) && (!level.value || grade === null || grade > LEVELS.indexOf(level.value));
   const [article, explain] = [new Article(view.querySelector(".article"), open, isGlossed), asker(view, panel)];
   const wordsOf = (id, first, end) => api(`texts/${id}/words?first=${first}&end=${end}`);
@@ -24,7 +26,7 @@ export function readView(view, status) {
     const { graded: { word, chosen }, sentence } = node;
     const act = (request) => ({ target }) => request().then(() => (article.mark(), node.focus({ preventScroll: true }), open(node, top)), (fault) => complain(target, fault.message));
     const choose = (sense) => act(async () => (node.graded = await api(`texts/${text.id}/choose`, { sentence: sentence.number, start: word.start, sense })));
-    const know = act(async () => (known = new Set(await api("known", { lemma: word.lemma, known: !known.has(word.lemma) }))));
+    const know = act(() => known.set(word.lemma, !known.has(word.lemma)));
     const beside = (gloss) => (gloss.id && gloss.id !== word.id ? [" · ", link("This is the one", choose(gloss.id), `Choose “${gloss.text}”`)] : []);
     explain(api("define", { sentence: sentence.text, span: [word.start, word.end], top }), (found) => [
       make("p.links.spread.beside.tools", {},
@@ -61,11 +63,11 @@ export function readView(view, status) {
     const own = ++turn;
     close();
     try {
-      const [next, words] = await Promise.all([text?.id === id ? text : api(`texts/${id}`), api("known")]);
+      const [next] = await Promise.all([text?.id === id ? text : api(`texts/${id}`), known.load()]);
       const at = Math.min(number, next.parts.length - 1), { first, end } = next.parts[at];
       const sentences = await api(`texts/${id}/sentences?first=${first}&end=${end}`);
       if (own !== turn) return;
-      [text, part, known] = [next, at, new Set(words)];
+      [text, part] = [next, at];
       localStorage.setItem(remembered("address"), addressOf(id, part));
       localStorage.setItem(remembered(id), part);
       parts.replaceChildren(...text.parts.map(({ place }, n) => make("option", { value: n }, `${n + 1} of ${text.parts.length}${place && `: ${place}`}`)));
@@ -81,6 +83,7 @@ export function readView(view, status) {
       if (own !== turn) return;
       if (fault.status) localStorage.removeItem(remembered("address"));
       fail(fault, !fault.status && (() => show(id, number)));
+      list();
     }
   }
 
@@ -89,8 +92,9 @@ export function readView(view, status) {
   async function add(blob, name) {
     [state.textContent, error.textContent] = ["Opening…", ""];
     try {
-      const address = resumed((await api(`texts${name ? `?${new URLSearchParams({ name })}` : ""}`, blob)).id);
-      if (location.hash === address) show(text.id, part);
+      const { id } = await api(`texts${name ? `?${new URLSearchParams({ name })}` : ""}`, blob);
+      const address = resumed(id);
+      if (location.hash === address) show(id, Number(localStorage.getItem(remembered(id))));
       else location.hash = address;
     } catch (fault) {
       fail(fault);
@@ -147,7 +151,8 @@ export function readView(view, status) {
   return (query) => {
     const [id, number, last] = [query.get("text"), Math.max(parseInt(query.get("part")) - 1 || 0, 0), localStorage.getItem(remembered("address"))];
     if (form.hidden) return;
-    if (!id) return last ? location.replace(last) : list();
+    if (!id && last) return location.replace(last);
+    if (!id) return (error.textContent = ""), known.load(), list();
     if (id !== text?.id || number !== part) show(encodeURIComponent(id), number);
   };
 }

@@ -1,21 +1,40 @@
-import { api, complain, download, link, make, onSubmit, percent, warning } from "./shared.js";
+import { api, complain, download, link, make, onSubmit, pause, percent, warning } from "./shared.js";
 
-const POLL_MILLISECONDS = 700, MOST_TOP = 1000;
+const MOST_TOP = 1000;
 const isUnfinished = ({ state }) => state === "waiting" || state === "running";
 const stateOf = (search) => (search.state === "running" && search.stage ? `${search.stage}: ${percent(search.fraction)}` : search.state);
 const addressOf = ({ kind, id }) => `#${kind}?search=${id}`;
 
+const corpusOf = ({ corpus }) => corpus.join(" and ") || "a corpus that was not recorded";
+let looks = 0;
+
+// Whatever is on show, a link leads to the search that is running, for as long as one is.
+export async function showRunning() {
+  const [own, notice] = [++looks, document.querySelector("#running")];
+  for (; own === looks; await pause()) {
+    const unfinished = (await api("searches").catch(() => [])).filter(isUnfinished);
+    if (own !== looks) return;
+    notice.hidden = !unfinished.length;
+    if (notice.hidden) return;
+    const search = unfinished.find(({ state }) => state === "running") ?? unfinished.at(-1);
+    notice.href = addressOf(search);
+    notice.textContent = `Search: ${stateOf(search)}${unfinished.length > 1 ? `, and ${unfinished.length - 1} more` : ""}`;
+  }
+}
+
 // A search runs on the server, and the address names it. This view only watches.
 // `kind` has `ask`, from the form's fields to a request; `fill`, for the way back; `title`; and `draw`.
-export function searchView(view, name, kind) {
+export function searchView(view, status, name, kind) {
   const [form, result, error, earlier] = ["form", ".result", ".error", ".earlier"].map((part) => view.querySelector(part));
   const [bar, state, meter] = [".progress", ".progress [role=status]", "progress"].map((part) => view.querySelector(part));
   const cancel = bar.querySelector("button");
   let watched = null, turn = 0, listed;
+  const isOurs = (search) => search.corpus_id === status.corpus_id;
 
   async function start(asked, control) {
     try {
       location.hash = addressOf(await api(`searches/${name}`, asked));
+      showRunning();
     } catch (fault) {
       complain(control, fault.message);
     }
@@ -26,12 +45,15 @@ export function searchView(view, name, kind) {
     const again = (text, changes) => make("p.beside", {}, make("button", { onclick: (event) => start({ ...asked, ...changes }, event.target) }, text));
     if (search.state === "failed") return [again("Start it again")];
     if (search.state === "cancelled") return [make("p.notice", {}, "This search was cancelled."), again("Start it again")];
-    if (!found.words.length) return [make("p.notice", {}, "Nothing was found.")];
+    if (!found.words.length && !found.absent?.length) return [make("p.notice", {}, "Nothing was found.")];
     const save = (format) => link(format.toUpperCase(), ({ target }) =>
       download(`searches/${search.id}/export?format=${format}`, undefined, `${name}.${format}`).catch((fault) => complain(target, fault.message)));
     const top = Math.min(asked.top < 50 ? 50 : 2 * asked.top, MOST_TOP);
     return [
-      make("div.row.spread", {}, make("h3", {}, kind.title(asked)), make("p.links.beside", {}, make("span.quiet", {}, "Export"), save("csv"), save("json"))),
+      make("div.row.spread", {}, make("h3", {}, kind.title(asked)),
+        found.words.length > 0 && make("p.links.beside", {}, make("span.quiet", {}, "Export"), save("csv"), save("json"))),
+      isOurs(search) ? make("p.quiet", {}, `From ${corpusOf(search)}`)
+        : make("p.notice", {}, `This search is from ${corpusOf(search)}. This server has ${search.corpus_id ? "another corpus, " : ""}${corpusOf(status)}.`),
       kind.draw(found, asked),
       asked.top && found.words.length >= asked.top && top > asked.top && again(`Look for the first ${top.toLocaleString()}`, { top }),
     ].flat().filter(Boolean);
@@ -55,7 +77,7 @@ export function searchView(view, name, kind) {
     earlier.hidden = !shown.length;
     earlier.querySelector("ul").replaceChildren(...shown.map((search) => make("li", {},
       make("a", { href: addressOf(search), ariaCurrent: search.id === watched ? "true" : null }, search.kind === name ? kind.title(search.asked) : `A search under ${search.kind}`),
-      make("span.quiet", {}, ` ${new Date(search.time).toLocaleString()} `),
+      make("span.quiet", {}, ` ${new Date(search.time).toLocaleString()} · ${corpusOf(search)} `),
       search.state === "failed" ? warning("failed") : make("span.badge", {}, search.state))));
     return shown;
   }
@@ -65,13 +87,14 @@ export function searchView(view, name, kind) {
     watched = id;
     result.replaceChildren();
     [bar.hidden, error.textContent] = [true, ""];
-    for (let last; own === turn; await new Promise((wake) => setTimeout(wake, POLL_MILLISECONDS))) {
+    for (let last; own === turn; await pause()) {
       const search = await api(`searches/${id}`).catch((fault) => fault);
       if (own !== turn) return;
       if (search instanceof Error) {
         error.textContent = search.message;
-        if (search.status) return void (bar.hidden = true);
-        continue; // the server may be back soon
+        if (!search.status) continue; // the server may be back soon
+        [bar.hidden, watched] = [true, null];
+        return list();
       }
       if (search.kind !== name) return (watched = null), location.replace(addressOf(search));
       if (!last) kind.fill(form.elements, search.asked);
@@ -86,7 +109,8 @@ export function searchView(view, name, kind) {
   return async (query) => {
     const asked = query.get("search");
     if (asked && asked !== watched) return watch(encodeURIComponent(asked));
-    const newest = (await list()).find((search) => search.kind === name);
+    if (!asked && !watched) error.textContent = "";
+    const newest = (await list()).find((search) => search.kind === name && isOurs(search));
     if (asked || view.hidden || location.hash.includes("?") || !(watched || newest)) return;
     if (!watched) watch(newest.id);
     history.replaceState(null, "", addressOf({ kind: name, id: watched }));

@@ -100,13 +100,15 @@ export function senseCard(sense, entry, editor) {
   const tool = (name, action) => link(name, () => editor.edit(action, { key: sense.key }), `${name} sense ${sense.number}`);
   const pos = make("select.pos", { id: `pos-${sense.key}`, ariaLabel: `Part of speech of sense ${sense.number}` },
     [...new Set(["", ...PARTS_OF_SPEECH, sense.pos])].map((name) => make("option", { value: name, selected: name === sense.pos }, name || "no part of speech")));
-  pos.onchange = () => editor.edit("pos", { key: sense.key, pos: pos.value });
+  pos.onchange = async () => {
+    if (!(await editor.edit("pos", { key: sense.key, pos: pos.value }))) pos.value = sense.pos;
+  };
   return make("article.card.sense", {},
     make("div.row.spread.beside", {},
       make("h4", {}, number, ` ${percent(sense.share)} `, pos, " ",
         sense.in_dictionary === false && make("span.badge.new", {}, "not in the dictionary"), warning(sense.label)),
-      make("div.links", {}, sense.uses.length > 1 && tool("Split", "split"), tool("Delete", "delete"),
-        make("label.check", {}, make("input.merging", { type: "checkbox", value: sense.number, ariaLabel: `Merge sense ${sense.number}` }), "Merge"))),
+      make("div.links", {}, (sense.uses.length > 1 || sense.parts.length > 0) && tool("Split", "split"), tool("Delete", "delete"),
+        make("label.check", {}, make("input.merging", { type: "checkbox", value: sense.key, ariaLabel: `Merge sense ${sense.number}` }), "Merge"))),
     wording,
     sense.ids.length > 0 && make("p.quiet", {}, sense.ids.join(" · ")),
     chips("like", sense.similar.map((word) => ({ word }))),

@@ -28,7 +28,22 @@ export async function download(path, body, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export const working = (text) => make("p.working", { role: "status" }, text);
+const POLL_MILLISECONDS = 700;
+export const pause = () => new Promise((wake) => setTimeout(wake, POLL_MILLISECONDS));
+
+// The server gives one answer at a time, so a wait that a search causes is said to be so.
+export function working(text) {
+  const note = make("p.working", { role: "status" }, text);
+  (async () => {
+    for (await pause(); note.isConnected; await pause()) {
+      const { stage } = await api("working").catch(() => ({}));
+      const said = stage ? `${text} A search of the corpus is running, and this waits for a pause in it.` : text;
+      if (note.textContent !== said) note.textContent = said;
+    }
+  })();
+  return note;
+}
+
 export const link = (text, onclick, ariaLabel = null) => make("button.link", { type: "button", onclick, ariaLabel }, text);
 export const hush = () => document.querySelector(".complaint")?.remove();
 
