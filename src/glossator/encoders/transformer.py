@@ -15,7 +15,7 @@ import numpy as np
 from glossator.dictionary.types import Sense
 from glossator.encoders.encoder import SIGNS, Marked, Signs
 from glossator.encoders.pieces import WINDOW, Pieced, Pieces, Window, texts_of
-from glossator.encoders.weights import FROZEN
+from glossator.encoders.weights import FROZEN, TUNED
 from glossator.files import store
 from glossator.files.cache import Memo, cache_folder, stamps
 from glossator.runtime import onnxruntime
@@ -62,7 +62,8 @@ class TransformerEncoder:
         self.weights, self.language = self.details.weights, self.details.language
         self._folder, self._pieces = folder, Pieces(folder / TOKENIZER)
         self.digest = store.digest_of(manifest.files)
-        self.base_digest = store.digest_of([manifest.files[name] for name in (FROZEN, TOKENIZER)])
+        base = FROZEN if FROZEN in manifest.files else TUNED  # format 1 has one file for both
+        self.base_digest = store.digest_of([manifest.files[name] for name in (base, TOKENIZER)])
         """Names the frozen base model, which no training of the reader changes."""
         self._known = Memo(cache_folder() / f"{self.digest[:16]}-senses.sqlite")
         self._session = cache(self._open)

@@ -135,7 +135,14 @@ def _labels(levels: list[Element], place: str) -> tuple[str, ...]:
     paths = "usg", "form/usg", "gramGrp/usg", "def/usg"
     found = (usage for level in levels for path in paths for usage in level.findall(path))
     texts = (_text(usage, place) or usage.get("norm") or usage.get("value") for usage in found)
-    return tuple(text for text in texts if text and not text.endswith("%"))
+    return (*(text for text in texts if text and not text.endswith("%")), *_genders(levels, place))
+
+
+def _genders(levels: list[Element], place: str) -> Iterator[str]:
+    paths = "gramGrp/gen", "form/gramGrp/gen", "gramGrp/gram[@type='gender']"
+    for own in (own for level in levels for path in paths for own in level.findall(path)):
+        letter = _text(own, place)[:1].lower()
+        yield from (name for name in ("masculine", "feminine", "neuter") if name[0] == letter)
 
 
 def _tei_sense(levels: list[Element], place: str) -> Entry:
