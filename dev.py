@@ -80,6 +80,8 @@ if __name__ == "__main__":
     if task == "test":
         if not shutil.which("chromium"):
             fetch(["chromium"], "playwright", "install", "chromium")
+        if os.environ.get("CI") and not shutil.which("epubcheck"):  # its test is else skipped
+            fetch(["epubcheck"], "python", "-c", "")
         os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests' models are too small for more
     for command in TASKS[task]:
         run(*command)

@@ -4,10 +4,14 @@ Only the names in `__all__` are public. Each is imported when first used, so tha
 `import glossator` costs nothing and needs no extra.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from glossator.errors import GlossatorError, GlossatorWarning, has_extra, need_extra
+
+# Each library reads its switch as it loads, so these come before any other import of ours.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 if TYPE_CHECKING:
     from glossator.camf.submission import pack

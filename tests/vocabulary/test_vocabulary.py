@@ -1,9 +1,7 @@
 """From a text to the meanings worth learning, and on to a table or a deck."""
 
 import csv
-import itertools
 import time
-from types import SimpleNamespace
 
 import pytest
 from anki.collection import Collection, ImportAnkiPackageRequest
@@ -70,22 +68,48 @@ def test_a_printed_glossary_credits_its_dictionary_and_text_stays_text(words, tm
     assert "Princeton" in text and "nobody" in text and "<b>nobody" not in text
 
 
-def test_anki_imports_a_deck_and_a_second_import_updates_it(words, story, tmp_path, monkeypatch):
+def test_a_second_deck_replaces_neither_a_card_nor_an_edit(words, story, tmp_path):
     anki = Collection(str(tmp_path / "own.anki2"))
-    # Anki tells a newer note by its second, so the two decks are made a minute apart.
-    clock = SimpleNamespace(time=itertools.count(time.time() - 120, 60).__next__)
-    monkeypatch.setattr("glossator.vocabulary.exports.time", clock)
-    for text in (STORY, STORY.replace("house", "cottage")):
+
+    def imported(text):
         story.write_text(text)
-        found = words(out=tmp_path / "a.apkg", overwrite=True, level="C1")
-        request = ImportAnkiPackageRequest(package_path=str(tmp_path / "a.apkg"))
-        anki.import_anki_package(request)
-    assert anki.note_count() == len(found)
+        found = words(out=tmp_path / "a.apkg", overwrite=True, level="B2", native="es")
+        anki.import_anki_package(ImportAnkiPackageRequest(package_path=str(tmp_path / "a.apkg")))
+        return found
+
+    imported(STORY)
+    (note,) = map(anki.get_note, anki.find_notes("Word:solace"))
+    note["Hint"] = "my own words"
+    anki.update_note(note)
+    time.sleep(1.1)  # Anki tells a newer note by its second
+    found = imported(STORY.replace("house", "cottage") + "He was a taciturn man.")
+    assert anki.note_count() == len(found) and "taciturn" in found
+    assert anki.get_note(note.id)["Hint"] == "my own words"
     (card,) = map(anki.get_card, anki.find_cards("Word:caprice"))
-    assert "cottage" in card.question() and found["caprice"].gloss in card.answer()
-    cards = [anki.get_card(number) for number in anki.find_cards("")]
-    assert not any(own.question_av_tags() or "<b>nobody" in own.question() for own in cards)
+    assert "house" in card.question() and "capricho" in card.answer()
+    assert found["caprice"].hint in card.answer() and found["caprice"].gloss in card.answer()
+    for card in map(anki.get_card, anki.find_cards("")):
+        (spoken,) = card.question_av_tags()
+        assert (spoken.lang, spoken.field_text) == ("en_US", card.note()["Word"])
+        assert "<b>nobody" not in card.question()
     anki.close()
+
+
+def test_derivatives_and_cognates_come_after_words_worth_learning(tmp_path):
+    (tmp_path / "a.txt").write_text("He spoke unkindly. It was a catastrophe. She had to shrug.")
+    found = glossator.find_vocabulary(tmp_path / "a.txt", dictionary="plain", native="es")
+    assert [word.lemma for word in found.words[:1]] == ["shrug"] and len(found.words) == 3
+
+
+def test_an_earlier_row_that_names_a_wordnet_sense_covers_its_whole_meaning(tmp_path, wordnet):
+    (tmp_path / "a.txt").write_text("They had to abandon the old house.")
+    given = {"dictionary": ["plain", wordnet], "level": "A2"}
+    (row,) = glossator.find_vocabulary(tmp_path / "a.txt", **given).words[:1]
+    senses = glossator.Tagger(dictionary=given["dictionary"]).dictionary.senses(row.lemma)
+    other = next(own.id for own in senses if own.meaning.hint == row.hint and own.id != row.id)
+    (tmp_path / "old.csv").write_text(f"lemma,id\n{row.lemma},{other}\n")
+    found = glossator.find_vocabulary(tmp_path / "a.txt", known=tmp_path / "old.csv", **given)
+    assert row.lemma == "abandon" and "abandon" not in [own.lemma for own in found.words]
 
 
 def test_a_glossary_gives_a_report_of_its_terms(command, tmp_path):
