@@ -106,7 +106,7 @@ class Explainer:
         return self._meaning_under(sense.word, sense)
 
     def _meaning_under(self, word: str, sense: Sense) -> Meaning | None:
-        senses = self._english.senses(key_of(word))
+        senses = self._english.first_senses(key_of(word))
         return next((own.meaning for own in senses if own.synset == sense.synset), None)
 
     def _of_synonyms(self, sense: Sense) -> Iterator[Meaning]:
@@ -135,7 +135,7 @@ class Explainer:
         """The place in LEVELS of an English word's easiest meaning, or else the last."""
         if word in function_words("en") or not word.isalpha() or len(word) == 1:
             return 0
-        senses = (own.sense for own in senses_of_word(word, False, self._english, "en"))
+        senses = (own.sense for own in senses_of_word(word, False, self._english, "en", False))
         grades = (LEVELS.index(sense.meaning.level) for sense in senses if sense.meaning)
         return min(grades, default=len(LEVELS) - 1)
 
@@ -152,7 +152,7 @@ class Explainer:
     def _synonyms(self, sense: Sense) -> Iterator[str]:
         """Only one whose commonest sense is this one, since a learner would think of no other."""
         for word in sense.synonyms if sense.synset else ():
-            first = next(iter(self._english.senses(key_of(word))), None)
+            first = next(iter(self._english.first_senses(key_of(word))), None)
             if first and first.synset == sense.synset and not label_of(first):
                 yield word
 
@@ -162,7 +162,7 @@ class Explainer:
             if sense.pos == pos and word.endswith(ending):
                 stem = word.removesuffix(ending).strip()
                 bases = stem, re.sub("i$", "y", stem), stem.removesuffix("al"), f"{stem}le"
-                senses = (own for base in bases for own in self._english.senses(base))
+                senses = (own for base in bases for own in self._english.first_senses(base))
                 hints = {own.meaning.hint for own in senses if own.meaning and own.pos == base_pos}
                 if len(hints) == 1:
                     yield frame.format(*hints)

@@ -1,7 +1,6 @@
 """Dictionaries of any form, indexed once so that a word is looked up without reading them all."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
@@ -32,9 +31,9 @@ def _merged(rows: Iterable[Sense]) -> Iterator[Sense]:
                 same, weight=same.weight + row.weight, examples=same.examples + row.examples
             )
         senses[name] = row
-    places: Counter[str] = Counter()
+    places: dict[str, int] = {}
     for sense in senses.values():
-        places[sense.pos] += 1
+        places[sense.pos] = places.get(sense.pos, 0) + 1
         yield replace(sense, place=places[sense.pos])
 
 
@@ -71,7 +70,13 @@ class _Part:
 
     def senses(self, key: str, table: str = "senses") -> list[Sense]:
         rows = self.ask(f"SELECT packed FROM {table} WHERE key = ? ORDER BY rowid", key)
-        return list(_merged(self.sense(packed) for (packed,) in rows))
+        senses = [self.sense(packed) for (packed,) in rows]
+        return list(_merged(senses)) if senses[1:] else senses
+
+    @cached_property
+    def rude_words(self) -> set[str]:
+        """Those that have an offensive sense, in some spelling."""
+        return {key for (key,) in self.ask("SELECT key FROM rude")}
 
     def respelled(self, key: str) -> list[Sense]:
         """The senses that it has under another spelling, as `color` has for `colour`."""
@@ -104,6 +109,7 @@ class Dictionary:
         for part in self._first:
             part.special = part.kind != PLAIN and part.size < max(own.size for own in self._first)
         self.senses = lru_cache(WORDS_KEPT)(self._senses)
+        self.first_senses = lru_cache(2 * WORDS_KEPT)(self._first_senses)
         self.phrases_after = lru_cache(2 * WORDS_KEPT)(self._phrases_after)
 
     def __len__(self) -> int:
@@ -120,13 +126,23 @@ class Dictionary:
     def _ask(self, query: str, *values: object) -> list[tuple]:
         return [row for part in self._parts for row in part.ask(query, *values)]
 
-    def _senses(self, key: str) -> tuple[Sense, ...]:
+    def _first_senses(self, key: str) -> tuple[Sense, ...]:
+        """Wiktionary's only if no other has the word. Most words never need them."""
         first = [sense for part in self._first for sense in part.senses(key)]
+        if not first:
+            return self._fallback_senses(key, False)
         first = in_meanings(first, self._fine_senses)
-        fallbacks: list[Sense] = []
-        for part in self._fallbacks:
-            fallbacks += part.senses(key) or (part.respelled(key) if first else [])
-        return (*marked_like(first, fallbacks), *fallbacks)
+        if any(key in part.rude_words for part in self._fallbacks):
+            return tuple(marked_like(first, list(self._fallback_senses(key, True))))
+        return tuple(first)
+
+    def _fallback_senses(self, key: str, is_listed: bool) -> tuple[Sense, ...]:
+        found = (p.senses(key) or (p.respelled(key) if is_listed else []) for p in self._fallbacks)
+        return tuple(sense for own in found for sense in own)
+
+    def _senses(self, key: str) -> tuple[Sense, ...]:
+        first = self.first_senses(key)
+        return first + (self._fallback_senses(key, True) if first and not first[0].fallback else ())
 
     def _fine_senses(self, key: str) -> list[Sense]:
         return [own for part in self._parts if part.kind == WORDNET for own in part.senses(key)]

@@ -11,12 +11,13 @@ from pathlib import Path
 import msgspec
 
 from glossator.dictionary.formats.bilingual import UNKNOWN
+from glossator.dictionary.offence import offensive_word
 from glossator.dictionary.types import Entry, Meaning, ReadOptions, Sense
 from glossator.errors import GlossatorError, some_of, warn
 from glossator.text.keys import folded, key_of
 from glossator.text.labels import language_of
 
-LAYOUT = 9
+LAYOUT = 10
 PLAIN, WORDNET, WIKTIONARY, OWN = "plain", "wordnet", "wiktionary", "own"
 _AT_ONCE = 2000
 _Words = tuple[str, ...]
@@ -100,6 +101,7 @@ def fill(connection: sqlite3.Connection, path: Path, how: ReadOptions, language:
     connection.executescript("""
         CREATE TEMP TABLE rows (key, pos, language, gloss_language, defined, packed);
         CREATE TEMP TABLE listed (form, key, pos, respelled, language);
+        CREATE TABLE rude (key);
     """)
     entries = entries_of(path, replace(how, indexing=True))
     signs, kind = list[str](), OWN
@@ -109,6 +111,8 @@ def fill(connection: sqlite3.Connection, path: Path, how: ReadOptions, language:
         signs += [repr(own.word) for own in batch if not (own.fallback or key_of(own.word))]
         rows = (row for entry in batch for row in _rows(entry))
         connection.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?)", rows)
+        rude = (own for own in batch if offensive_word(own.fields.get("usage", "")))
+        connection.executemany("INSERT INTO rude VALUES (?)", ([key_of(own.word)] for own in rude))
         forms = (row for entry in batch for row in _forms(entry))
         connection.executemany("INSERT INTO listed VALUES (?, ?, ?, ?, ?)", forms)
     if signs:
@@ -130,6 +134,7 @@ def fill(connection: sqlite3.Connection, path: Path, how: ReadOptions, language:
         INSERT INTO forms SELECT DISTINCT near.form, far.key, far.pos, 0
             FROM forms AS near JOIN forms AS far ON far.form = near.key AND far.pos = near.pos
             WHERE NOT EXISTS (SELECT 1 FROM senses WHERE key = near.key AND pos = near.pos);
+        INSERT INTO rude SELECT form FROM forms WHERE respelled AND key IN (SELECT key FROM rude);
         CREATE TABLE about (size, digest, kind);
         CREATE TABLE accented (plain, key, PRIMARY KEY (plain, key)) WITHOUT ROWID;
     """)

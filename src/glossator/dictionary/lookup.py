@@ -29,14 +29,19 @@ def candidates_for(use: Use, dictionary: Dictionary, language: str) -> tuple[Can
 
 @lru_cache(WORDS_KEPT)
 def senses_of_word(
-    word: str, is_lemma: bool, dictionary: Dictionary, language: str
+    word: str, is_lemma: bool, dictionary: Dictionary, language: str, whole: bool = True
 ) -> tuple[Candidate, ...]:
-    only = ""
-    if language == "en" and not dictionary.senses(key_of(word)):
+    """Unless `whole`, a lemma has Wiktionary's senses only if it has no others."""
+    written, only = word, ""
+    if language == "en" and not dictionary.first_senses(key_of(word)):
         word, only = without_clitic(word)
     own = key_of(word, language)
     readings = [(own, "")] if is_lemma else list(readings_of(word, dictionary, language))
-    found = [(key, sense) for key, pos in readings for sense in _senses(dictionary, key, pos)]
+    found = [
+        (key, sense) for key, pos in readings for sense in _senses(dictionary, key, pos, whole)
+    ]
+    if not (found or whole):
+        return senses_of_word(written, is_lemma, dictionary, language)
     if not found:
         for spelling in () if is_lemma else (folded(own, language), own.replace(" ", "")):
             readings += readings_of(spelling, dictionary, language)
@@ -98,8 +103,9 @@ def preferred(candidates: Sequence[Candidate]) -> Sequence[Candidate]:
     return [c for c in candidates if not c.sense.fallback] or candidates
 
 
-def _senses(dictionary: Dictionary, key: str, pos: str) -> list[Sense]:
-    return [sense for sense in dictionary.senses(key) if not pos or sense.pos in (pos, "")]
+def _senses(dictionary: Dictionary, key: str, pos: str, whole: bool = True) -> list[Sense]:
+    senses = dictionary.senses(key) if whole else dictionary.first_senses(key)
+    return [sense for sense in senses if not pos or sense.pos in (pos, "")]
 
 
 @lru_cache(2 * WORDS_KEPT)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from glossator.dictionary.formats.plain import FOLDER, plain_entries
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.installed import LANGUAGES, installed_wordnet, princeton_wordnet
-from glossator.dictionary.lookup import senses_of_word
+from glossator.dictionary.sources import default_sources
 from glossator.dictionary.types import ReadOptions
 from glossator.downloads import dictionaries, writers
 from glossator.downloads.multilingual import fetch as fetch_multilingual
@@ -14,13 +15,13 @@ from glossator.encoders import multilingual
 from glossator.errors import GlossatorError, warn
 from glossator.models import Models
 from glossator.progress import Progress, silent
-from glossator.text.function_words import function_words
+from glossator.text.keys import key_of
 from glossator.text.labels import check_language, language_of
 from glossator.writing import installed as writer
 
 ENGLISH = "wordnet", "wiktionary"
 NAMES = *ENGLISH, *writer.NAMES, multilingual.NAME, "kaikki", *LANGUAGES
-_COMMONEST, _AT_ONCE = 6000, 100
+_AT_ONCE = 300
 
 
 def _fetch(name: str, url: str | None, language: str, progress: Progress) -> Path:
@@ -59,17 +60,13 @@ def _fetch(name: str, url: str | None, language: str, progress: Progress) -> Pat
 
 
 def _encode_commonest(progress: Progress) -> None:
-    """Most of the senses that a first text meets are those of the commonest words."""
-    if not (wordnet := installed_wordnet()):
-        return
-    models, dictionary = Models(), Dictionary([Path(wordnet)], ReadOptions())
-    words = [w for w in models.vectors.words[:_COMMONEST] if w not in function_words("en")]
+    """Nearly all the senses that a first text meets are those of the plain dictionary's words."""
+    encoder, words = Models().encoder, sorted({key_of(own.word) for own in plain_entries(FOLDER)})
+    dictionary = Dictionary([*map(Path, default_sources("en"))], ReadOptions(progress=progress))
     for start in range(0, len(words), _AT_ONCE):
         progress("Preparing the commonest senses", start, len(words))
-        found = (
-            senses_of_word(w, False, dictionary, "en") for w in words[start : start + _AT_ONCE]
-        )
-        models.encoder.senses([candidate.sense for own in found for candidate in own])
+        found = map(dictionary.first_senses, words[start : start + _AT_ONCE])
+        encoder.senses([sense for own in found for sense in own])
 
 
 def download_all(

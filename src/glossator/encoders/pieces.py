@@ -44,7 +44,9 @@ def texts_of(sense: Sense) -> tuple[str, str, str]:
         words = [sense.word, *words]
     kin = ", ".join(filter(None, [sense.pos, *sense.related]))
     definition = ": ".join(filter(None, [", ".join(words), sense.gloss]))
-    return definition, kin, "; ".join(sense.examples[:_EXAMPLES])
+    # A plain meaning's examples have a vector of their own.
+    is_plain = sense.meaning and sense.meaning.id == sense.id
+    return definition, kin, "" if is_plain else "; ".join(sense.examples[:_EXAMPLES])
 
 
 class Pieces:

@@ -65,7 +65,7 @@ class TransformerEncoder:
         base = FROZEN if FROZEN in manifest.files else TUNED  # format 1 has one file for both
         self.base_digest = store.digest_of([manifest.files[name] for name in (base, TOKENIZER)])
         """Names the frozen base model, which no training of the reader changes."""
-        self._known = Memo(cache_folder() / f"{self.digest[:16]}-senses.sqlite")
+        self._known = Memo(cache_folder() / f"{self.digest[:16]}-checked-senses.sqlite")
         self._session = cache(self._open)
         self._signs: dict[Marked, np.ndarray] = {}
 

@@ -38,10 +38,12 @@ class Shown(NamedTuple):
         return found
 
 
+_NOT_SHOWN = Shown("", ())
+
+
 def shown_by(meaning: Meaning | None, literal: bool = False) -> Shown:
-    if not meaning:
-        return Shown("", ())
-    return Shown(meaning.word, meaning.literal if literal else meaning.examples)
+    examples = meaning and (meaning.literal if literal else meaning.examples)
+    return Shown(meaning.word, examples) if meaning and examples else _NOT_SHOWN
 
 
 def mean_vectors(wanted: Sequence[Shown], encoder: Encoder) -> np.ndarray:

@@ -2,10 +2,8 @@
 
 import math
 import threading
-from collections import OrderedDict
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import groupby
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,23 +12,23 @@ from glossator.arrays import unit
 from glossator.dictionary.hints import Explainer, PlainWords
 from glossator.dictionary.types import Candidate, Sense
 from glossator.encoders.encoder import KINDS, Encoder
-from glossator.reading.examples import ExampleVectors, shown_by
+from glossator.reading.examples import ExampleVectors, Shown, shown_by
 from glossator.reading.weights import Weights
 from glossator.text.labels import OPEN_CLASSES, is_part_of_speech
 
-_UNUSUAL_BY, _SENSES_KEPT = 5, 50_000
+_UNUSUAL_BY, _ROWS_KEPT, _ROOM = 5, 60_000, 5000
 
 
 class Facts(NamedTuple):
     """Of one candidate of a dictionary's as numbers, or of many as columns."""
 
+    opens_meaning: Any
     share: Any
+    inflected: Any
     special: Any
     place: Any
-    inflected: Any
     name: Any
     bare: Any
-    opens_meaning: Any
     meaning_share: Any
     covered: Any
     own: Any
@@ -55,27 +53,48 @@ def kinds_served(sense: Sense, is_term: bool) -> tuple[bool, ...]:
     return _served(sense.pos * is_open, is_term or sense.is_name)
 
 
+@lru_cache(_ROWS_KEPT)
+def _own_facts(sense: Sense, terms: bool) -> tuple[float, ...]:
+    """Those of `Facts` that do not depend on its menu, and then the kinds that it serves."""
+    meaning = sense.meaning
+    return (
+        sense.special,
+        -math.log(sense.place),
+        sense.is_name,
+        not (sense.related or sense.examples or meaning),
+        math.log(meaning.share / 100) if meaning else 0,
+        bool(meaning),
+        bool(meaning and meaning.id == sense.id),
+        bool(meaning and meaning.examples),
+        *kinds_served(sense, terms or sense.special),
+    )
+
+
 def _facts(candidates: Sequence[Candidate], terms: bool) -> Iterator[tuple[float, ...]]:
     senses = sorted((candidate.sense for candidate in candidates), key=lambda s: s.weight)
     # Each dictionary's commonest sense starts level, whatever the scale of its weights.
-    heaviest = {sense.source: sense.weight for sense in senses}
-    for _, group in groupby(candidates, lambda own: own.sense.identity):
-        for at, own in enumerate(group):
-            sense, meaning = own.sense, own.sense.meaning
-            facts = Facts(
-                share=math.log(sense.weight / heaviest[sense.source]),
-                special=sense.special,
-                place=-math.log(sense.place),
-                inflected=own.inflected,
-                name=sense.is_name,
-                bare=not (sense.related or sense.examples or meaning),
-                opens_meaning=not at,
-                meaning_share=math.log(meaning.share / 100) if meaning else 0,
-                covered=bool(meaning),
-                own=bool(meaning and meaning.id == sense.id),
-                shown=bool(meaning and meaning.examples),
-            )
-            yield *facts, *kinds_served(sense, terms or sense.special)
+    heaviest, last = {sense.source: sense.weight for sense in senses}, None
+    for own in candidates:
+        sense = own.sense
+        opens, last = not sense.meaning or sense.meaning != last, sense.meaning
+        share = math.log(sense.weight / heaviest[sense.source])
+        yield (opens, share, own.inflected, *_own_facts(sense, terms))
+
+
+class Table:
+    """The vectors of many menus, each once. Row 0 has zeros, for a meaning with no examples."""
+
+    def __init__(self, width: int) -> None:
+        # Memory is taken only as rows are filled.
+        self.vectors = np.zeros((_ROWS_KEPT + 1, width), np.float32)
+        self.rows: dict[Sense | Shown, int] = {shown_by(None): 0}
+
+    def add(self, names: Sequence[Sense | Shown], vectors: np.ndarray) -> None:
+        start, end = len(self.rows), len(self.rows) + len(names)
+        if end > len(self.vectors):
+            self.vectors = np.resize(self.vectors, (end, self.vectors.shape[1]))
+        self.vectors[start:end] = vectors
+        self.rows |= zip(names, range(start, end), strict=True)
 
 
 class Menu:
@@ -84,30 +103,37 @@ class Menu:
     def __init__(
         self,
         candidates: Sequence[Candidate],
-        vectors: np.ndarray,
+        table: Table,
         weights: Weights,
         explainer: Explainer,
         terms: bool,
-        literal: np.ndarray | None,
     ) -> None:
-        """`vectors` has a row for each sense and then, if any has one, for each one's meaning.
-
-        `terms` says that the whole dictionary is a glossary. `literal` is the vector of a phrase's
-        literal examples.
-        """
-        self.candidates, self.vectors, self.weights = candidates, vectors, weights
+        """`terms` says that the whole dictionary is a glossary."""
+        self.candidates, self.weights, self._table = candidates, weights, table
         self.written, self.terms = candidates[0].sense.id is None, terms
-        self.in_meanings, self._explainer = len(vectors) > len(candidates), explainer
-        self.literal = literal
+        senses, self._explainer = [candidate.sense for candidate in candidates], explainer
+        self._first_meaning = next((sense.meaning for sense in senses if sense.meaning), None)
+        self.in_meanings = self._first_meaning is not None
+        shown = [shown_by(sense.meaning) for sense in senses] if self.in_meanings else []
+        self._rows = np.array([table.rows[name] for name in (*senses, *shown)])  # type: ignore[index]
         self._unusual: dict[int, bool] = {}
         if self.written:
             rows = [(math.log(c.sense.weight + 1e-12), c.strange, c.fluency) for c in candidates]
             self.facts, self.meanings = np.array(rows), np.arange(len(rows))
         else:
             self.facts = np.array(list(_facts(candidates, terms)))
-            self.meanings = (
-                self.facts[:, Facts._fields.index("opens_meaning")].cumsum(dtype=int) - 1
-            )
+            self.meanings = self.facts[:, 0].cumsum(dtype=int) - 1
+
+    @property
+    def vectors(self) -> np.ndarray:
+        """A row for each sense and then, if it is `in_meanings`, for each one's examples."""
+        return self._table.vectors[self._rows]
+
+    @property
+    def literal(self) -> np.ndarray | None:
+        """The vector of a phrase's literal examples."""
+        row = self._table.rows[shown_by(self._first_meaning, literal=True)]
+        return self._table.vectors[row] if row else None
 
     def topics(self) -> np.ndarray:
         """Unit rows, whose product says how alike two definitions are. Only for a transformer."""
@@ -132,39 +158,33 @@ class Menu:
 
 
 class Menus:
-    """Makes them, and keeps those that were last used. Safe to share among threads."""
+    """Makes them and keeps them, until their table is full. Safe to share among threads."""
 
     def __init__(self, encoder: Encoder, explainer: Explainer, terms: bool) -> None:
         self._encoder, self._explainer, self._terms = encoder, explainer, terms
-        self._examples = ExampleVectors(encoder)
-        self._kept: OrderedDict[tuple[Candidate, ...], Menu] = OrderedDict()
-        self._turn, self._rows = threading.Lock(), 0
+        self._examples, self._turn = ExampleVectors(encoder), threading.Lock()
+        self._kept: dict[tuple[Candidate, ...], Menu] = {}
+        self._table: Table | None = None
 
-    def _made(self, keys: Sequence[tuple[Candidate, ...]], weights: Weights) -> Iterator[Menu]:
-        senses = [candidate.sense for key in keys for candidate in key]
-        table, end = self._encoder.senses(senses), 0
-        meanings = self._examples.of([shown_by(own.meaning) for own in senses], table.shape[1])
-        literals = [next((c.sense.meaning for c in key if c.sense.meaning), None) for key in keys]
-        shown = [shown_by(meaning, literal=True) for meaning in literals]
-        for key, meaning, literal in zip(
-            keys, literals, self._examples.of(shown, table.shape[1]), strict=True
-        ):
-            rows = slice(end, end := end + len(key))
-            vectors = np.vstack([table[rows], *([meanings[rows]] if meaning else [])])
-            own = literal.copy() if meaning and meaning.literal else None
-            yield Menu(key, vectors, weights, self._explainer, self._terms, own)
+    def _filled(self, senses: set[Sense]) -> Table:
+        table = self._table
+        if new := [sense for sense in senses if not (table and sense in table.rows)]:
+            vectors = self._encoder.senses(new)
+            table = self._table = table or Table(vectors.shape[1])
+            table.add(new, vectors)
+        assert table
+        meanings = {sense.meaning for sense in new}
+        every = {shown_by(own, literal) for own in meanings for literal in (False, True)}
+        if shown := [own for own in every if own not in table.rows]:
+            table.add(shown, self._examples.of(shown, table.vectors.shape[1]))
+        return table
 
     def of(self, keys: Sequence[tuple[Candidate, ...]], weights: Weights) -> list[Menu]:
         with self._turn:
-            found = [self._kept.get(key) for key in keys]
-        new = list(dict.fromkeys(key for key, own in zip(keys, found, strict=True) if not own))
-        made = dict(zip(new, self._made(new, weights), strict=True)) if new else {}
-        menus = [own or made[key] for key, own in zip(keys, found, strict=True)]
-        with self._turn:
-            for menu in set(menus):
-                key = tuple(menu.candidates)
-                self._rows += 0 if self._kept.pop(key, None) else len(menu.vectors)
-                self._kept[key] = menu
-            while self._rows > _SENSES_KEPT:
-                self._rows -= len(self._kept.popitem(last=False)[1].vectors)
-        return menus
+            if self._table and len(self._table.rows) > _ROWS_KEPT - _ROOM:
+                self._kept, self._table = {}, None
+            if new := {key for key in keys if key not in self._kept}:
+                table = self._filled({candidate.sense for key in new for candidate in key})
+                facts = weights, self._explainer, self._terms
+                self._kept |= {key: Menu(key, table, *facts) for key in new}
+            return [self._kept[key] for key in keys]

@@ -29,14 +29,14 @@ from glossator.reading.reading import Reading
 from glossator.reading.signs import read_with_signs
 from glossator.reading.weights import AKIN_ABOVE, RELATED_ABOVE, SAME_ABOVE, Weights, logistic
 from glossator.text.keys import key_of
-from glossator.text.labels import part_of_speech
+from glossator.text.labels import OPEN_CLASSES, part_of_speech
 from glossator.text.sentence import Sentence
 from glossator.text.target import Use
 
 LARGEST_GLOSSARY = 20_000
 """In senses. A larger dictionary of the user's is taken for a general one."""
 # Encoding senses is the slow part, so none are encoded for what is this unlikely to be meant.
-_HOPELESS_LINK, _HOPELESS_FALLBACK = -5.0, 0.02
+_HOPELESS_LINK, _HOPELESS_FALLBACK, _HOPELESS_BESIDE_PLAIN = -5.0, 0.02, 0.2
 _EASIEST_LOOKED_UP = LEVELS.index("B1")
 Likeness = Literal["same", "related", "different"]
 
@@ -103,7 +103,8 @@ class Reader:
         listed = senses_of_phrase(phrase.key, phrase.pos, self.dictionary)
         if listed[0].sense.meaning and not phrase.split:
             return True
-        return (hearing.link(phrase) > _HOPELESS_LINK or self._is_term(listed)) and any(
+        least = 0 if listed[0].sense.fallback and self._has_plain else _HOPELESS_LINK
+        return (hearing.link(phrase) > least or self._is_term(listed)) and any(
             hearing.kind(word) != kinds.GRAMMAR for word in phrase.words
         )
 
@@ -114,7 +115,7 @@ class Reader:
         """Whether a learner would look it up, as `albeit`, since it has no easy meaning."""
         if not (self.dictionary and self._has_plain):
             return False
-        listed = senses_of_word(form, False, self.dictionary, self.language)
+        listed = senses_of_word(form, False, self.dictionary, self.language, False)
         meanings = [own.sense.meaning for own in listed if own.sense.meaning]
         return min((LEVELS.index(own.level) for own in meanings), default=0) >= _EASIEST_LOOKED_UP
 
@@ -147,11 +148,15 @@ class Reader:
     def _of_word(self, hearing: Hearing, span: Span, words: tuple[Span, ...]) -> Reading:
         """A lemma or a part of speech that was given is taken at its word."""
         listed: Sequence[Candidate] = ()
+        whole = True
         if dictionary := self.dictionary:
             tag, form = hearing.tags.get(span), hearing.text[span[0] : span[1]]
             if tag and tag.lemma:
                 listed = senses_of_word(tag.lemma, True, dictionary, self.language)
-            listed = listed or senses_of_word(form, False, dictionary, self.language)
+            # An ordinary word's other senses are looked up later, if they are needed.
+            whole = bool(tag or hearing.focus) or hearing.kind(words[0]) not in OPEN_CLASSES
+            whole |= self.language != "en"
+            listed = listed or senses_of_word(form, False, dictionary, self.language, whole)
             if self.language != "en" and hearing.is_reflexive(span):
                 listed = (*listed, *reflexive_senses(form, dictionary))
             if hearing.is_german_noun(span):
@@ -159,7 +164,8 @@ class Reader:
             if tag and (pos := part_of_speech(tag.pos)):
                 # A tagger's classes need not be the dictionary's, but a question's are meant to be.
                 listed = _of_class(listed, pos) or (() if hearing.focus else listed)
-        return self._reading(hearing, span, words, listed)
+        reading = self._reading(hearing, span, words, listed)
+        return reading if whole else replace(reading, is_brief=True)
 
     def _readings(self, hearing: Hearing, found: dict[Phrase, Possible]) -> Iterator[Reading]:
         """Longer and likelier phrases come first, and no two readings share a word."""
@@ -203,17 +209,24 @@ class Reader:
         new = [(own, preferred(own.listed)) for own in readings if own.listed and not own.menu]
         fresh = iter(self.weigh(new))
         weighed = [next(fresh) if own.listed and not own.menu else own for own in readings]
-        asked = {
-            at: (own, [candidate for candidate in own.listed if candidate.sense.fallback])
-            for at, own in enumerate(weighed)
-            if own.menu and own.none > _HOPELESS_FALLBACK and not own.unlisted
-            if len(own.listed) > len(own.menu.candidates)
-        }
+        others = ((at, own, self._fallbacks(own)) for at, own in enumerate(weighed) if own.menu)
+        asked = {at: (own, candidates) for at, own, candidates in others if candidates}
         for at, other in zip(asked, self.weigh(list(asked.values())), strict=True):
             lacking = logistic(self.weights.total(fallback_evidence(weighed[at], other)))
             if lacking > 0.5:
                 weighed[at] = replace(other, within=lacking)
         return weighed
+
+    def _fallbacks(self, reading: Reading) -> list[Candidate]:
+        """Wiktionary's senses, if the meaning may be among them."""
+        assert reading.menu
+        least = _HOPELESS_BESIDE_PLAIN if reading.menu.in_meanings else _HOPELESS_FALLBACK
+        if reading.none <= least or reading.unlisted or reading.candidates[0].sense.fallback:
+            return []
+        listed = reading.listed
+        if reading.is_brief and self.dictionary:
+            listed = senses_of_word(reading.use.target, False, self.dictionary, self.language)
+        return [candidate for candidate in listed if candidate.sense.fallback]
 
     def weigh(
         self,

@@ -33,6 +33,8 @@ class Reading(Struct, frozen=True, eq=False):
     """All the senses that it may have."""
     unlisted: float = 0.0
     """The chance that the word is a name or grammar for which no sense will do."""
+    is_brief: bool = False
+    """Whether `listed` leaves out Wiktionary's senses of a word that has others."""
     menu: Menu | None = None
     """The candidates that were weighed. The fields below are about these."""
     fits: np.ndarray = _NOT_WEIGHED

@@ -62,9 +62,11 @@ def word_of(written: str, reading: Reading) -> TaggedWord:
     sense, plain, share = menu.candidates[best].sense, menu.plain_words(best), shares[best]
     shares[best] = 0
     if next_share := max(shares):
-        rival = menu.candidates[second := shares.index(next_share)].sense
+        rival = menu.candidates[shares.index(next_share)].sense
         score = round(next_share * listed, 4)
-        runner_up = RunnerUp(rival.id, rival.gloss, score, menu.plain_words(second).hint)
+        runner_up = RunnerUp(
+            rival.id, rival.gloss, score, rival.meaning.hint if rival.meaning else ""
+        )
     return TaggedWord(
         text=written[reading.span[0] : reading.span[1]],
         start=reading.span[0],
