@@ -38,7 +38,8 @@ def test_what_a_page_shows_runs_as_written(page, wordnet, command, tmp_path, mon
         arguments = shlex.split(line, comments=True)[1:]
         done = command(*arguments, *["--help"] * bool(is_skipped := NOT_RUN.search(line)))
         assert done.code == 0, f"{line}\n{done.err}"
-        if output and not is_skipped:
+        # A gloss that was "written by" a downloaded model cannot be had here.
+        if output and not is_skipped and "[written by" not in output:
             assert without_figures(done.out) == without_figures(output), line
     for program in re.findall(r"^```python\n(import .*?)^```", text, re.M | re.S):
         exec(program, {})

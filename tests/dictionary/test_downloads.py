@@ -77,11 +77,11 @@ def test_wordnet_and_wiktionary_become_one_default(command, toy_wordnet, archive
     refused(command("define", "*goose*", "--dictionary", "wiktionary"), "download wiktionary")
     found = command("download", "--json").json
     assert [own["name"] for own in found["downloads"]] == ["wordnet", "wiktionary"]
-    assert [(s.source, s.fallback) for s in default("en").senses("goose")] == [
-        ("wordnet", False),
-        ("wiktionary", True),
-    ]
-    assert "flatter (noun): (slang, countable) A tailor's iron." in command("define", "flatter").out
+    senses = {sense.source: sense.fallback for sense in default("en").senses("goose")}
+    assert list(senses.items())[-1] == ("wiktionary", True) and senses["wordnet"] is False
+    assert default("en").names == ["plain", "wordnet", "wiktionary"]
+    given = "define", "flatter", "--dictionary", "wordnet", "--dictionary", "wiktionary"
+    assert "flatter (noun): (slang, countable) a tailor's iron" in command(*given).out
     alone = sources.open_dictionary("wordnet", ReadOptions(), "en", True)
     assert [sense.id for sense in alone.senses("goose")] == ["goose%1:05:00::"]
 
@@ -90,7 +90,7 @@ def test_one_that_fails_leaves_the_other_and_one_line(command, archive):
     outcome = command("download")
     assert (outcome.code, outcome.err.count("\n")) == (0, 1)
     assert "wordnet is missing" in outcome.err and "glossator download wordnet" in outcome.err
-    assert [sense.fallback for sense in default("en").senses("goose")] == [False]
+    assert default("en").names == ["plain", "wiktionary"]
     refused(command("download", "wiktionary", "wordnet"), "wordnet is missing")
 
 
@@ -99,12 +99,12 @@ def test_only_an_archives_contents_are_pinned(command, archive, tmp_path):
     archive.write_bytes(archive.read_bytes()[:100])
     refused(command("download", "wiktionary"), "checksum")
     refused(command("download"), "wiktionary is missing")
-    assert default("en") is None
+    assert default("en").names == ["plain"]
     folder = glossator.download("wiktionary", url=(tmp_path / repacked).as_uri())
     (folder / "wiktionary.jsonl.gz").write_bytes(b"cut")
     refused(command("define", "goose"), "glossator download wiktionary")
     assert glossator.download("wiktionary", url=(tmp_path / repacked).as_uri()) == folder
-    assert len(default("en")) == 2
+    assert len(default("en").rows["wiktionary"]) == 2
 
 
 @pytest.fixture
@@ -207,7 +207,7 @@ def test_kaikki_goes_on_after_breaks_and_keeps_one_language(command, dump, tmp_p
     dump.stop, dump.starts = 1 << 20, []
     assert command("download", "kaikki", "--language", "es").code == 0
     assert dump.starts[:3] == [0, 1200, 1700]
-    assert (glosses("es"), len(default("es")), default("en")) == (["old es"], 50, None)
+    assert (glosses("es"), len(default("es")), default("en").names) == (["old es"], 50, ["plain"])
     assert not list(tmp_path.glob("home/*.gz"))
 
 

@@ -61,7 +61,10 @@ def _fetch(name: str, url: str | None, language: str, progress: Progress) -> Pat
 
 def _encode_commonest(progress: Progress) -> None:
     """Nearly all the senses that a first text meets are those of the plain dictionary's words."""
-    encoder, words = Models().encoder, sorted({key_of(own.word) for own in plain_entries(FOLDER)})
+    if not (wordnet := installed_wordnet()):
+        return
+    encoder, keys = Models().encoder, {key_of(own.word) for own in plain_entries(FOLDER)}
+    words = sorted(Dictionary([Path(wordnet)], ReadOptions()).among(keys))
     dictionary = Dictionary([*map(Path, default_sources("en"))], ReadOptions(progress=progress))
     for start in range(0, len(words), _AT_ONCE):
         progress("Preparing the commonest senses", start, len(words))
