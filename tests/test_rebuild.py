@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tiny_models import write_bert, write_llama
 
+from glossator.dictionary.formats.plain import FOLDER
 from glossator.files import store
 
 REBUILD = Path(__file__).parents[1] / "scripts" / "rebuild.py"
@@ -67,7 +68,11 @@ def opening_with_ba(lines):
 def write_toy_data(data, folder):
     for corpus in (data / "corpora").iterdir():
         name = min(corpus.iterdir()).relative_to(data)
-        write_part(data, name, folder, with_ba if corpus.name.startswith("en") else first(300))
+        if corpus.name in ("en-masc", "en-novels"):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        else:
+            write_part(data, name, folder, with_ba if corpus.name.startswith("en") else first(300))
+    write_part(data, "corpora/en-masc/telephone.txt.xz", folder, list)  # whole, for its labels
     for name in ("ud-ewt/train.conllu.xz", "ud-ewt/dev.conllu.xz", "modern/reviews-train.tsv"):
         write_part(data, name, folder, first_sentences)
     write_part(data, "wsd/semcor.data.xml.xz", folder, openings)
@@ -103,6 +108,15 @@ def write_toy_wordnet(wordnet, folder):
     return folder
 
 
+def write_toy_plain(folder):
+    folder.mkdir()
+    header, *rows = lines_of(FOLDER / "b.tsv")
+    (folder / "a.tsv").write_text(
+        "".join([header, *(row for row in rows if row[:2] == "ba")]), "utf-8"
+    )
+    return folder
+
+
 def run(*arguments, **variables):
     command = [sys.executable, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, env=os.environ | variables)
@@ -121,6 +135,7 @@ def test_it_builds_every_model_into_its_own_folder_and_resumes(data, wordnet, tm
     (recipe := tmp_path / "recipe.toml").write_text(RECIPE.format(**bases))
     small, work = write_toy_wordnet(Path(wordnet), tmp_path / "wordnet"), tmp_path / "work"
     command = REBUILD, work, "--recipe", recipe, "--wordnet", small, "--data", tmp_path / "data"
+    command += "--plain", write_toy_plain(tmp_path / "plain")
     write_toy_data(data, tmp_path / "data")
     shipped = {path: path.stat().st_mtime_ns for path in store.BUNDLED.rglob("*")}
 
