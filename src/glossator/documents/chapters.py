@@ -71,6 +71,7 @@ def numbered(blocks: Iterable[tuple[Block, str]], path: Path, kind: str) -> Iter
     with unless_damaged(path, kind):
         for number, (block, chapter) in enumerate(blocks, 1):
             text = with_whole_lines(block.text, 0 if "\n" in block.text else None)
-            yield Passage(text, number, origins=[(0, number, 0)], places=[(0, chapter)])
+            origins, places = [(0, number, 0)], [(0, chapter)]
+            yield Passage(text, number, origins=origins, places=places, is_heading=block.is_heading)
     if not number:
         raise GlossatorError(f"{path} has no text. If its pages are pictures, run OCR on them.")

@@ -43,6 +43,7 @@ class Passage:
     """Where markup was taken out: places in the text, each with its line and offset."""
     places: Sequence[tuple[int, str]] = ()
     """Where in the text each chapter, page or cue begins, with its name."""
+    is_heading: bool = False
 
 
 def name_in(attributes: str) -> str:

@@ -54,7 +54,7 @@ class Learner:
         )
 
     def lacks(self, word: TaggedWord) -> bool:
-        is_hard = self.grade is None or self.levels.grade(word) > self.grade
+        is_hard = self.grade is None or word.origin == "own" or self.levels.grade(word) > self.grade
         return is_hard and not self.has_listed(word)
 
     def lacking(self, words: list[TaggedWord]) -> list[TaggedWord]:

@@ -45,6 +45,7 @@ def _sources(name: str, passage: Passage) -> Iterator[Sentence]:
             tags_within(passage.tags, start, end),
             opens_passage=not number,
             is_placed=bool(passage.places),
+            is_heading=passage.is_heading,
         )
 
 

@@ -179,9 +179,9 @@ class Tagger:
     @_without_collecting()
     def words_of(self, sentences: Sequence[Sentence]) -> list[list[TaggedWord]]:
         found = zip(sentences, self.reader.read(sentences), strict=True)
-        return [list(self._words(own.written, units)) for own, units in found]
+        return [list(self.words_from(own.written, units)) for own, units in found]
 
-    def _words(self, written: str, readings: Sequence[Reading]) -> Iterator[TaggedWord]:
+    def words_from(self, written: str, readings: Sequence[Reading]) -> Iterator[TaggedWord]:
         """Beside a glossary alone, most words are unlisted, and that is not worth saying."""
         for reading in readings:
             if reading.menu:

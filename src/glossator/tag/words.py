@@ -43,7 +43,7 @@ class TaggedWord:
     hypernyms: list[str]
     label: str
     runner_up: RunnerUp | None
-    origin: Literal["generated", "dictionary", "unlisted"]
+    origin: Literal["generated", "dictionary", "unlisted", "own"]
     hint: str = ""
     translation: list[str] = field(default_factory=list)
     meaning: str | None = None

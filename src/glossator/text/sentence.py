@@ -29,6 +29,7 @@ class Sentence:
     """Those of its words that had a capital earlier in its document."""
     focus: tuple[int, int] | None = None
     """The only span that is asked about, if there is one."""
+    is_heading: bool = False
 
     @property
     def work(self) -> tuple[str, str]:

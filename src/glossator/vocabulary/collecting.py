@@ -168,7 +168,8 @@ def _gathered(
         for word in sentence.words:
             # A written gloss has no id, and is there because no listed sense fits.
             is_unfit = word.unfit and bool(word.id)
-            if word.source in glossaries if glossaries else not is_unfit:
+            is_term = word.source in glossaries or word.origin == "own"
+            if is_term if glossaries else not is_unfit:
                 uses = found.setdefault(_name_of(word), _Uses(word))
                 if is_unfit:
                     uses.unfit.append(_example(sentence, word, language))

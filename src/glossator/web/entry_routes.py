@@ -232,7 +232,7 @@ def entry_routes(bench: Workbench) -> APIRouter:
         if not entries:
             raise GlossatorError("No entry has been edited yet.")
         # An entry that was stored with no credits gets them here.
-        entries = [credited(entry, bench.definer.dictionary) for entry in entries]
+        entries = [credited(entry, bench.dictionary) for entry in entries]
         return attachment(FORMATS[format](entries), f"{key_of(word)[:60] or 'entries'}.{format}")
 
     return api

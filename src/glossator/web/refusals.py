@@ -1,5 +1,6 @@
 """Says in plain words what is wrong with a request."""
 
+import re
 from typing import Any
 
 from fastapi import Request
@@ -25,6 +26,7 @@ _FAULTS = {
     "bool": "Give true or false for '{name}'.",
     "list": "Give a list for '{name}'.",
 }
+_FOR_A_TERMINAL = re.compile("Give --language .*")
 _OTHER = "The {name} has the wrong form. /api/openapi.json describes the right one."
 
 
@@ -50,7 +52,8 @@ def message_of(error: Exception) -> str:
     if isinstance(error, OSError):
         return f"{error.filename or 'A file'}: {error.strerror}."
     if isinstance(error, GlossatorError):
-        return str(error).encode(errors="replace").decode()
+        message = str(error).encode(errors="replace").decode()
+        return _FOR_A_TERMINAL.sub("Paste it under Read, which takes other languages.", message)
     return "Something went wrong inside glossator. The terminal that runs it has the details."
 
 

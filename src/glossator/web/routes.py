@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from glossator.define.answering import Definition
 from glossator.define.definer import Comparison
+from glossator.dictionary.types import NATIVE_LANGUAGES
 from glossator.errors import GlossatorError
 from glossator.files import store
 from glossator.files.opening import distinct_names
@@ -17,8 +18,10 @@ from glossator.tag import exports as tag_exports
 from glossator.tag.running import Job
 from glossator.tag.sources import sources_in_text
 from glossator.tag.tagger import TaggedSentence
+from glossator.text.labels import language_of
 from glossator.text.lemmas import lemma_of
 from glossator.text.target import SentenceLike, occurrences, use_of
+from glossator.web.desks import READABLE
 from glossator.web.probing import ProbeState
 from glossator.web.workbench import Workbench
 
@@ -73,6 +76,18 @@ class Find(Request):
     offensive: bool = False
 
 
+class Explain(Request):
+    """Each sense is named by its word and its id."""
+
+    senses: list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Explained:
+    hint: str = ""
+    translation: tuple[str, ...] = ()
+
+
 class Text(Request):
     text: str
 
@@ -111,6 +126,10 @@ class Status:
     """Names the folder of edits, for a page to keep unsaved text under."""
     corpus_id: str | None
     language: str
+    languages: list[str]
+    """Those that a text may be given."""
+    native: str
+    natives: list[str]
 
 
 def attachment(content: bytes, name: str) -> Response:
@@ -123,7 +142,7 @@ def word_routes(bench: Workbench) -> APIRouter:
 
     @api.get("/status")
     def status() -> Status:
-        listed = bench.definer.dictionary
+        listed = bench.dictionary
         return Status(
             distinct_names(bench.corpus),
             ", ".join(listed.names) if listed else None,
@@ -131,20 +150,24 @@ def word_routes(bench: Workbench) -> APIRouter:
             store.digest_of(str(bench.edits.folder.resolve()))[:16],
             bench.searches.corpus_id,
             bench.models.language,
+            list(dict.fromkeys([bench.models.language, *READABLE])),
+            language_of(bench.native or "en"),
+            ["en", *NATIVE_LANGUAGES],
         )
 
     @api.post("/define")
-    def define(asked: Define) -> Definition:
+    def define(asked: Define, native: str | None = None) -> Definition:
         uses: list[SentenceLike] = [target.marked() for target in (asked, *asked.more)]
         with bench.turn():
-            return bench.definer.define(
+            return bench.desk(native).definer.define(
                 uses if asked.more else uses[0], pos=asked.pos, top=asked.top
             )
 
     @api.post("/compare")
-    def compare(asked: Compare) -> Comparison:
+    def compare(asked: Compare, native: str | None = None) -> Comparison:
         with bench.turn():
-            return bench.definer.compare(asked.first.marked(), asked.second.marked(), top=asked.top)
+            uses = asked.first.marked(), asked.second.marked()
+            return bench.desk(native).definer.compare(*uses, top=asked.top)
 
     @api.post("/locate")
     def locate(asked: Locate) -> list[tuple[int, int]]:
@@ -157,24 +180,32 @@ def word_routes(bench: Workbench) -> APIRouter:
         )
 
     @api.post("/tag")
-    def tag(asked: Tag) -> Tagged:
+    def tag(asked: Tag, native: str | None = None) -> Tagged:
         sources = list(sources_in_text(asked.text))
         end = asked.first + (asked.most or len(sources))
         with bench.turn():
-            found = list(bench.tagger.tag_sources(sources[asked.first : end]))
+            found = list(bench.desk(native).tagger.tag_sources(sources[asked.first : end]))
         return Tagged(found, end if end < len(sources) else None)
 
     @api.post("/tag/export")
-    def export_tags(asked: ExportTags) -> Response:
+    def export_tags(asked: ExportTags, native: str | None = None) -> Response:
         with bench.turn():
-            found = Job(sources_in_text(asked.text), bench.tagger, {}).run()
-            text = "".join(tag_exports.written(found, asked.format, bench.tagger.dictionary, None))
+            tagger = bench.desk(native).tagger
+            found = Job(sources_in_text(asked.text), tagger, {}).run()
+            text = "".join(tag_exports.written(found, asked.format, tagger.dictionary, None))
         return Response(text, 200, media_type="application/octet-stream")
 
     @api.post("/find")
-    def find(asked: Find) -> Found:
+    def find(asked: Find, native: str | None = None) -> Found:
         with bench.turn():
-            return bench.finder.find(**asked.model_dump())
+            return bench.desk(native).finder.find(**asked.model_dump())
+
+    @api.post("/hints")
+    def hints(asked: Explain, native: str | None = None) -> list[Explained]:
+        """For the senses of stored entries and searches, which outlast a choice of language."""
+        explainer = bench.desk(native).explainer
+        senses = (explainer.sense_named(*own) for own in asked.senses)
+        return [Explained(*explainer.of(own)[:2]) if own else Explained() for own in senses]
 
     return api
 

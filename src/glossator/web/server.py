@@ -19,7 +19,7 @@ from glossator.web.guard import Guard
 from glossator.web.refusals import refusal
 from glossator.web.routes import probe_routes, word_routes
 from glossator.web.search_routes import search_routes
-from glossator.web.text_routes import text_routes
+from glossator.web.text_routes import export_routes, reading_routes, text_routes
 from glossator.web.workbench import Workbench
 
 MOST_CONNECTIONS = 200
@@ -39,7 +39,8 @@ def application(bench: Workbench, hosts: Iterable[str] = ()) -> Guard:
         docs_url=None,  # FastAPI's own pages load scripts from the internet
         redoc_url=None,
     )
-    for group in (word_routes, text_routes, entry_routes, edit_routes, search_routes, probe_routes):
+    of_texts = text_routes, reading_routes, export_routes
+    for group in (word_routes, *of_texts, entry_routes, edit_routes, search_routes, probe_routes):
         app.include_router(group(bench), prefix="/api")
     for kind in (GlossatorError, RequestValidationError, HTTPException, OSError, Exception):
         app.add_exception_handler(kind, refusal)

@@ -1,102 +1,81 @@
 """The JSON API for reading a text."""
 
+import io
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import PurePath
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import fastapi
 from fastapi import APIRouter, Depends, Query, Response
+from pydantic import Field
 
-from glossator.dictionary.index import Dictionary
+from glossator.define.answering import Definition
 from glossator.errors import GlossatorError
 from glossator.tag import exports as tag_exports
-from glossator.tag.corrections import with_sense
+from glossator.tag.corrections import in_every_meaning, with_sense
+from glossator.tag.glossed_epub import write_glossed
 from glossator.tag.known import Known
-from glossator.tag.learner import Learner
-from glossator.tag.levels import Levels
-from glossator.tag.sources import opens_paragraph
+from glossator.tag.learner import USUAL_LEVEL, Learner
 from glossator.tag.tagger import tagged
+from glossator.tag.unlisted import Tagged
 from glossator.tag.words import TaggedWord
-from glossator.text.sentence import Sentence
+from glossator.text.labels import check_language, language_of
+from glossator.text.language import other_language
+from glossator.text.tokens import printable
 from glossator.vocabulary import exports as vocabulary_exports
-from glossator.vocabulary.collecting import collect
+from glossator.vocabulary.collecting import collect, title_of
+from glossator.web.known_words import KnownWords
+from glossator.web.outline import ShownSentence, shown
 from glossator.web.routes import Request, attachment
-from glossator.web.texts import PASTED, Text, sources_of
+from glossator.web.tagging import GradedWord, Tagging
+from glossator.web.texts import PASTED, Text, sources_of, spot
 from glossator.web.workbench import Workbench
 
-_MOST_AT_ONCE = 200
+_MOST_AT_ONCE, _SENTENCES_JUDGED = 200, 500
+_UNDETERMINED = "und"
 Number = Annotated[int, Query(ge=0)]
 
 
-@dataclass(frozen=True)
-class ShownSentence:
-    text: str
-    place: str
-    opens_paragraph: bool
-
-
-@dataclass(frozen=True)
-class GradedWord:
-    """`grade` counts from 0 for A1. It is -1 for a name, and None if the language has no levels."""
-
-    word: TaggedWord
-    grade: int | None
-    chosen: bool
-
-
-class Choose(Request):
-    """No `sense` takes the choice back."""
-
+class Word(Request):
     sentence: int
     start: int
+
+
+class Choose(Word):
+    """A `sense`'s id, the reader's own `hint`, or a `written` gloss. None takes the choice back."""
+
     sense: str | None = None
+    hint: str = Field("", max_length=200)
+    written: str = Field("", max_length=1000)
+
+
+class Split(Word):
+    apart: bool
+
+
+class SetLanguage(Request):
+    language: str
 
 
 class Know(Request):
     lemma: str
     known: bool
+    language: str = ""
 
 
 async def _body(request: fastapi.Request) -> bytes:
     return await request.body()
 
 
-@lru_cache(1)
-def _levels(dictionary: Dictionary) -> Levels | None:
-    try:
-        return Levels(dictionary)
-    except GlossatorError:
-        return None
+def _known(bench: Workbench, language: str) -> KnownWords:
+    code = language_of(check_language(language)) if language else bench.models.language
+    return KnownWords(bench.texts.folder, code)
 
 
-def _graded(bench: Workbench, text: Text, first: int, end: int) -> list[list[GradedWord]]:
-    """With the reader's own choices, as far as the dictionary still has them."""
-
-    def graded(word: TaggedWord, sense: str | None) -> GradedWord:
-        if sense:
-            with suppress(GlossatorError):
-                word = with_sense(word, sense, bench.tagger.reader.explainer)
-        return GradedWord(word, levels.grade(word) if levels else None, word.id == sense)
-
+def _opened(bench: Workbench, id: str, native: str | None) -> tuple[Text, Tagging]:
     with bench.turn():
-        levels = _levels(bench.tagger.dictionary)
-        return [
-            [graded(word, text.choices.get(f"{number}:{word.start}")) for word in words]
-            for number, words in bench.texts.tagging(text.id, bench.tagger)
-            .words(first, end)
-            .items()
-        ]
-
-
-def _whole(bench: Workbench, text: Text) -> Iterator[tuple[Sentence, list[TaggedWord]]]:
-    sources = bench.texts.sources(text.id)
-    for part in text.parts:
-        found = _graded(bench, text, part.first, part.end)
-        for source, words in zip(sources[part.first : part.end], found, strict=True):
-            yield source, [own.word for own in words]
+        text = bench.texts.get(id)
+        return text, bench.tagging(id, bench.desk(native, text.language))
 
 
 def text_routes(bench: Workbench) -> APIRouter:
@@ -104,10 +83,13 @@ def text_routes(bench: Workbench) -> APIRouter:
 
     @api.post("/texts")
     def add(data: Annotated[bytes, Depends(_body)], name: str = PASTED) -> Text:
-        """The body is the file itself."""
-        sources = sources_of(data, name[-200:], bench.tagger.models.language)
-        next(bench.tagger.batches(sources))  # which refuses a text in another language
-        return texts.add(sources, name[-200:])
+        """The body is the file itself. An English server tells its language from a sample."""
+        language = bench.models.language
+        sources = sources_of(data, name[-200:], language)
+        sample = [own.text for own in sources[:: 1 + len(sources) // _SENTENCES_JUDGED]]
+        if bench.models.language_fault(sample):
+            language = other_language(sample) or _UNDETERMINED
+        return texts.add(sources, name[-200:], language, data)
 
     @api.get("/texts")
     def newest() -> list[Text]:
@@ -120,57 +102,158 @@ def text_routes(bench: Workbench) -> APIRouter:
     @api.post("/texts/{id}/remove")
     def remove(id: str) -> None:
         texts.remove(id)
+        bench.tagging.cache_clear()
+
+    @api.post("/texts/{id}/language")
+    def set_language(id: str, asked: SetLanguage) -> Text:
+        language = language_of(check_language(asked.language))
+        return texts.change(id, lambda text: replace(text, language=language))
 
     @api.get("/texts/{id}/sentences")
     def sentences(id: str, first: Number, end: Number) -> list[ShownSentence]:
-        own = texts.sources(id)[first:end]
-        return [
-            ShownSentence(source.written, source.document, opens_paragraph(source, before))
-            for before, source in zip([None, *own], own, strict=False)
-        ]
-
-    @api.get("/texts/{id}/words")
-    def words(id: str, first: Number, end: Number) -> list[list[GradedWord]]:
-        return _graded(bench, texts.get(id), first, min(end, first + _MOST_AT_ONCE))
-
-    @api.post("/texts/{id}/choose")
-    def choose(id: str, asked: Choose) -> GradedWord:
-        def word() -> GradedWord:
-            found = _graded(bench, texts.get(id), max(asked.sentence, 0), asked.sentence + 1)
-            for own in (own for words in found for own in words if own.word.start == asked.start):
-                return own
-            raise GlossatorError("No word with a sense starts there.")
-
-        if asked.sense:
-            with_sense(word().word, asked.sense, bench.tagger.reader.explainer)  # or it is refused
-        texts.choose(id, f"{asked.sentence}:{asked.start}", asked.sense)
-        return word()
-
-    @api.get("/texts/{id}/vocabulary")
-    def vocabulary(
-        id: str, format: Literal["csv", "html", "md", "apkg", "json"], level: str | None = None
-    ) -> Response:
-        text, known = texts.get(id), Known(frozenset(bench.known.words()))
-        title, read = PurePath(text.name).stem, (tagged(*pair) for pair in _whole(bench, text))
-        found = collect(read, bench.tagger.dictionary, level=level, known=known, title=title)
-        return attachment(vocabulary_exports.FORMATS[format](found), f"{title}.{format}")
-
-    @api.get("/texts/{id}/tags")
-    def tags(
-        id: str, format: Literal["jsonl", "conllu", "key", "csv", "html"], level: str | None = None
-    ) -> Response:
-        dictionary = bench.tagger.dictionary
-        hard = Learner(dictionary, level).lacking
-        found = ((source, hard(words)) for source, words in _whole(bench, texts.get(id)))
-        content = "".join(tag_exports.written(found, format, dictionary, level))
-        return attachment(content.encode(), f"tagged.{format}")
+        return list(shown(texts.sources(id)[first:end]))
 
     @api.get("/known")
-    def known() -> list[str]:
-        return bench.known.words()
+    def known(language: str = "") -> list[str]:
+        return _known(bench, language).words()
 
     @api.post("/known")
     def know(asked: Know) -> list[str]:
-        return bench.known.mark(asked.lemma, asked.known)
+        return _known(bench, asked.language).mark(asked.lemma, asked.known)
+
+    return api
+
+
+def _with_choice(text: Text, asked: Choose, phrase: tuple[int, int] | None) -> Text:
+    key = spot(asked.sentence, asked.start)
+    text = text.without({key})
+    given = (asked.sense, text.choices), (asked.hint, text.hints), (asked.written, text.written)
+    for value, kept in given:
+        if value and value.strip():
+            kept[key] = value if kept is text.choices else printable(" ".join(value.split()))
+    # A phrase that only a choice held apart stays apart when that choice is changed.
+    apart = [spot(asked.sentence, phrase[0])] if phrase else []
+    return replace(text, apart=sorted({*text.apart, *apart}))
+
+
+def _split(text: Text, asked: Split, start: int, end: int) -> Text:
+    """What was said of the phrase is not said of its words, nor the other way round."""
+    key, spots = spot(asked.sentence, start), {spot(asked.sentence, at) for at in range(start, end)}
+    apart = {*text.apart, key} if asked.apart else {*text.apart} - {key}
+    return replace(text.without(spots), apart=sorted(apart))
+
+
+def reading_routes(bench: Workbench) -> APIRouter:
+    api = APIRouter(prefix="/texts/{id}")
+
+    @api.get("/words")
+    def words(
+        id: str, first: Number, end: Number, native: str | None = None
+    ) -> list[list[GradedWord]]:
+        with bench.turn():
+            text, tagging = _opened(bench, id, native)
+            return tagging.words(text, first, min(end, first + _MOST_AT_ONCE))
+
+    @api.post("/define")
+    def define(id: str, asked: Word, native: str | None = None) -> Definition:
+        with bench.turn():
+            text, tagging = _opened(bench, id, native)
+            return tagging.definition(text, asked.sentence, asked.start)
+
+    @api.post("/meanings")
+    def meanings(id: str, asked: Word, native: str | None = None) -> list[TaggedWord]:
+        with bench.turn():
+            text, tagging = _opened(bench, id, native)
+            word = tagging.word_at(text, asked.sentence, asked.start).word
+            return in_every_meaning(word, tagging.desk.explainer)
+
+    @api.post("/choose")
+    def choose(id: str, asked: Choose, native: str | None = None) -> GradedWord:
+        if sum(map(bool, [asked.sense, asked.hint, asked.written])) > 1:
+            raise GlossatorError("Give only one of sense, hint and written.")
+        with bench.turn():
+            text, tagging = _opened(bench, id, native)
+            own = tagging.word_at(text, asked.sentence, asked.start)
+            if asked.sense:
+                with_sense(own.word, asked.sense, tagging.desk.explainer)  # or it is refused
+            text = bench.texts.change(id, lambda text: _with_choice(text, asked, own.phrase))
+            return tagging.word_at(text, asked.sentence, asked.start)
+
+    @api.post("/split")
+    def split(id: str, asked: Split, native: str | None = None) -> list[GradedWord]:
+        """Takes a phrase apart, or joins it again. Gives its sentence's words."""
+        with bench.turn():
+            text, tagging = _opened(bench, id, native)
+            own = tagging.word_at(text, asked.sentence, asked.start)
+            if not (own.is_phrase if asked.apart else own.phrase):
+                raise GlossatorError(f"'{own.word.text}' is no phrase, or is that way already.")
+            if asked.apart and not tagging.words_in(asked.sentence, own.word):
+                raise GlossatorError(f"No word of '{own.word.text}' has a meaning of its own here.")
+            span = own.phrase or (own.word.start, own.word.end)
+            text = bench.texts.change(id, lambda text: _split(text, asked, *span))
+            return tagging.words(text, asked.sentence, asked.sentence + 1)[0]
+
+    return api
+
+
+def export_routes(bench: Workbench) -> APIRouter:
+    api = APIRouter(prefix="/texts/{id}")
+
+    def whole(text: Text, tagging: Tagging) -> Tagged:
+        """Other questions are answered between its parts."""
+
+        def words() -> Iterator[list[GradedWord]]:
+            for part in text.parts:
+                with bench.turn():
+                    found = tagging.words(text, part.first, part.end)
+                yield from found
+
+        pairs = zip(bench.texts.sources(text.id), words(), strict=True)
+        return ((source, [own.word for own in found]) for source, found in pairs)
+
+    def known(text: Text) -> Known:
+        return Known(frozenset(_known(bench, text.language).words()))
+
+    def hard(text: Text, tagging: Tagging, level: str | None) -> Tagged:
+        learner = Learner(tagging.desk.tagger.dictionary, level, known(text))
+        return ((source, learner.lacking(words)) for source, words in whole(text, tagging))
+
+    def written(text: Text, tagging: Tagging, format: str, level: str | None) -> bytes:
+        found, dictionary = hard(text, tagging, level), tagging.desk.tagger.dictionary
+        return "".join(tag_exports.written(found, format, dictionary, level)).encode()
+
+    @api.get("/vocabulary")
+    def vocabulary(
+        id: str,
+        format: Literal["csv", "html", "md", "apkg", "json"],
+        level: str | None = None,
+        native: str | None = None,
+    ) -> Response:
+        text, tagging = _opened(bench, id, native)
+        title, read = title_of(text.name), (tagged(*pair) for pair in whole(text, tagging))
+        dictionary = tagging.desk.tagger.dictionary
+        found = collect(read, dictionary, level=level, known=known(text), title=title)
+        return attachment(vocabulary_exports.FORMATS[format](found), f"{title}.{format}")
+
+    @api.get("/tags")
+    def tags(
+        id: str,
+        format: Literal["jsonl", "conllu", "key", "csv", "html"],
+        level: str | None = None,
+        native: str | None = None,
+    ) -> Response:
+        return attachment(written(*_opened(bench, id, native), format, level), f"tagged.{format}")
+
+    @api.get("/book")
+    def book(id: str, level: str | None = None, native: str | None = None) -> Response:
+        """The EPUB that was opened, with hints. Any other text becomes a page."""
+        text, tagging = _opened(bench, id, native)
+        name = f"{title_of(text.name)} glossed"
+        level = level or (USUAL_LEVEL if tagging.desk.levels else None)
+        if not text.is_epub:
+            return attachment(written(text, tagging, "html", level), f"{name}.html")
+        found, dictionary = hard(text, tagging, level), tagging.desk.tagger.dictionary
+        write_glossed(bench.texts.book(text.id), found, dictionary, out := io.BytesIO(), "utf-8")
+        return attachment(out.getvalue(), f"{name}.epub")
 
     return api

@@ -2,59 +2,57 @@
 
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
 from glossator.errors import GlossatorError
-from glossator.files import store
+from glossator.files import store, writing
 from glossator.files.scratch import scratch
 from glossator.progress import silent
-from glossator.tag.sources import opens_paragraph, sources_in_files
-from glossator.tag.tagger import Tagger, with_names
-from glossator.tag.words import TaggedWord
+from glossator.tag.sources import sources_in_files
 from glossator.text.sentence import Sentence
 from glossator.web.kept import locked, now, read_json, write_json
+from glossator.web.outline import Part, parts_of
 
 MOST_CHARACTERS = 10_000_000
-_PART_CHARACTERS, _SHORTEST_PART = 8000, 1500
 PASTED = "Pasted text"
 _MEND = "Open or paste that text again to mend it, or remove it under All texts."
 
 
-@dataclass(frozen=True)
-class Part:
-    """What the page shows at once: the sentences from `first` up to `end`."""
-
-    place: str
-    first: int
-    end: int
+def spot(sentence: int, start: int) -> str:
+    return f"{sentence}:{start}"
 
 
 @dataclass(frozen=True)
 class Text:
-    """`choices` has the id of each sense that was chosen, by `sentence:start`."""
+    """What its reader said of a word is kept by `sentence:start`.
+
+    `choices` has the ids of chosen senses, `hints` the reader's own words, `written` the
+    machine-written glosses that they kept, and `apart` the phrases that they took apart.
+    With no `language`, it is in the server's. `is_epub` says that its file is kept too.
+    """
 
     id: str
     name: str
     time: str
     parts: list[Part]
     choices: dict[str, str] = field(default_factory=dict)
+    hints: dict[str, str] = field(default_factory=dict)
+    written: dict[str, str] = field(default_factory=dict)
+    apart: list[str] = field(default_factory=list)
+    language: str = ""
+    is_epub: bool = False
 
-
-def _parts(sources: list[Sentence]) -> list[Part]:
-    """Each ends with a chapter or a paragraph, unless that goes on for far too long."""
-    starts, size = [0], 0
-    for number, (before, source) in enumerate(zip([None, *sources], sources, strict=False)):
-        is_chapter = before and before.document != source.document and ":" not in source.document
-        room = _SHORTEST_PART if is_chapter else _PART_CHARACTERS
-        if size > room * (1 if opens_paragraph(source, before) else 2):
-            starts, size = [*starts, number], 0
-        size += len(source.text)
-    ends = [*starts[1:], len(sources)]
-    return [Part(sources[a].document, a, b) for a, b in zip(starts, ends, strict=True)]
+    def without(self, spots: set[str]) -> "Text":
+        """With nothing said of the words there."""
+        choices, hints, written = (
+            {key: own for key, own in said.items() if key not in spots}
+            for said in (self.choices, self.hints, self.written)
+        )
+        return replace(self, choices=choices, hints=hints, written=written)
 
 
 def _within_the_limit(sources: Iterable[Sentence], name: str) -> list[Sentence]:
@@ -83,21 +81,6 @@ def sources_of(data: bytes, name: str, language: str) -> list[Sentence]:
             raise GlossatorError(message) from None
 
 
-class Tagging:
-    """A text's words, each sentence tagged when it is first asked for."""
-
-    def __init__(self, sources: list[Sentence], tagger: Tagger) -> None:
-        (self._lines,), self._tagger = with_names([sources]), tagger
-        self._words: dict[int, list[TaggedWord]] = {}
-
-    def words(self, first: int, end: int) -> dict[int, list[TaggedWord]]:
-        numbers = range(first, min(end, len(self._lines)))
-        if new := [number for number in numbers if number not in self._words]:
-            found = self._tagger.words_of([self._lines[number] for number in new])
-            self._words |= zip(new, found, strict=True)
-        return {number: self._words[number] for number in numbers}
-
-
 def _identity(sources: list[Sentence]) -> str:
     """Two files with the same words differ by their names, or by their cues' times."""
     return store.digest_of([(own.name, own.document, own.written) for own in sources])[:16]
@@ -107,7 +90,6 @@ class Texts:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.sources = lru_cache(4)(self._sources)
-        self.tagging = lru_cache(4)(lambda id, tagger: Tagging(self.sources(id), tagger))
 
     def _path(self, id: str, name: str = "text") -> Path:
         if not (re.fullmatch("[0-9a-f]{16}", id) and (self.folder / id / "text.json").exists()):
@@ -128,28 +110,37 @@ class Texts:
             return by_words if self.get(by_words).name == name else id
         return by_words
 
-    def add(self, sources: list[Sentence], name: str) -> Text:
-        """A text that is opened again keeps its choices, and is mended if it was damaged."""
+    def add(self, sources: list[Sentence], name: str, language: str, data: bytes) -> Text:
+        """A text that is opened again keeps what its reader said, and is mended if damaged."""
+        is_epub = name.lower().endswith(".epub")
         if name == PASTED:
             name = " ".join(sources[0].written.split()[:6]) + "…"
         with locked(self.folder):
-            text = Text(self._id_of(sources, name), name, now(), _parts(sources))
+            text = Text(self._id_of(sources, name), name, "", [])
             if (path := self.folder / text.id / "text.json").exists():
                 try:
-                    text = replace(text, choices=self.get(text.id).choices)
+                    text = self.get(text.id)
                 except GlossatorError:  # a person may still read the choices in it
                     path.replace(path.with_name("damaged.json"))
+            text = replace(text, name=name, time=now(), parts=parts_of(sources), is_epub=is_epub)
+            text = replace(text, language=text.language or language)
             write_json(path.with_name("sentences.json"), sources)
+            if is_epub:
+                writing.write_file(self.book(text.id), data, overwrite=True)
             write_json(path, text)
-        self._clear_caches()
+        self.sources.cache_clear()
         return text
+
+    def book(self, id: str) -> Path:
+        return self.folder / id / "book.epub"
 
     def get(self, id: str) -> Text:
         return read_json(self._path(id), Text, _MEND)
 
     def _listed(self, id: str) -> Text:
         try:
-            return replace(self.get(id), parts=[], choices={})
+            text = self.get(id)
+            return Text(id, text.name, text.time, [], language=text.language, is_epub=text.is_epub)
         except GlossatorError:
             return Text(id, f"A damaged text ({id})", "", [])
 
@@ -161,16 +152,9 @@ class Texts:
     def remove(self, id: str) -> None:
         with locked(self.folder):
             shutil.rmtree(self._path(id).parent)
-        self._clear_caches()
-
-    def _clear_caches(self) -> None:
         self.sources.cache_clear()
-        self.tagging.cache_clear()
 
-    def choose(self, id: str, spot: str, sense: str | None) -> None:
+    def change(self, id: str, changed: Callable[[Text], Text]) -> Text:
         with locked(self.folder):
-            text = self.get(id)
-            others = {key: own for key, own in text.choices.items() if key != spot}
-            write_json(
-                self._path(id), replace(text, choices=others | ({spot: sense} if sense else {}))
-            )
+            write_json(self._path(id), text := changed(self.get(id)))
+        return text

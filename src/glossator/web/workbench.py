@@ -13,22 +13,21 @@ from platformdirs import user_data_path
 
 from glossator.change.comparing import Changes, Comparer
 from glossator.corpus.concordance import check_headword
-from glossator.define.definer import Definer
+from glossator.dictionary.index import Dictionary
 from glossator.dictionary.types import ReadOptions
 from glossator.entry.drafter import Drafter
 from glossator.errors import GlossatorError
 from glossator.files import cache, store, writing
 from glossator.files.opening import distinct_names, files_below
-from glossator.find.finder import Finder
 from glossator.gaps.ranking import Gaps, find_gaps
 from glossator.models import Models
 from glossator.progress import Progress, silent
-from glossator.tag.tagger import Tagger
+from glossator.web.desks import Desk, open_language
 from glossator.web.edits import Edits, Revised
-from glossator.web.known_words import KnownWords
 from glossator.web.probing import ProbeJob
 from glossator.web.refusals import Conflict
 from glossator.web.searches import Searches
+from glossator.web.tagging import Tagging
 from glossator.web.texts import Texts
 
 T = TypeVar("T")
@@ -75,7 +74,9 @@ class Workbench:
         self._reading: dict[str, Any] = {"encoding": encoding, "text_field": text_field}
         self._drafters: dict[tuple[Path, ...], tuple[object, Drafter]] = {}
         self._draft = lru_cache(64)(Drafter.entry)
-        self._open(Definer(models, dictionary=opened or "", native=self.native))
+        self._other_language, self._desk = lru_cache(2)(open_language), lru_cache(4)(self._new_desk)
+        self.tagging = lru_cache(4)(lambda id, desk: Tagging(self.texts.sources(id), desk))
+        self._open(opened)
         if corpus:
             self._drafter(corpus, progress)
         name = store.digest_of(sorted(str(path.resolve()) for path in corpus))[:16]
@@ -85,30 +86,29 @@ class Workbench:
         self.probe = ProbeJob(probe or [], opened, self.edits.folder / "probe.html")
         self.searches = Searches(self.edits.folder / "searches", distinct_names(corpus), name)
         self.texts = Texts(self.edits.folder / "texts")
-        self.known = KnownWords(self.texts.folder, models.language)
 
-    def _open(self, definer: Definer) -> None:
-        self.definer, self.finder = (
-            definer,
-            Finder(self.models, dictionary=definer.dictionary or "", native=self.native),
-        )
-        self._tagger: Tagger | None = None
+    def _open(self, dictionary: Dictionary | None) -> None:
+        self.dictionary = dictionary
+        self._desk.cache_clear()
         self._drafters.clear()
+        _ = self.desk().definer  # so that a wrong model is refused at once
+
+    def _new_desk(self, native: str | None, language: str) -> Desk:
+        if language == self.models.language:
+            return Desk(self.models, self.dictionary, native)
+        return Desk(*self._other_language(language), native)
+
+    def desk(self, native: str | None = None, language: str = "") -> Desk:
+        """By default, for the languages that the server was started with."""
+        return self._desk(native or self.native, language or self.models.language)
 
     @contextmanager
     def turn(self) -> Iterator[None]:
         """One answer at a time, from the dictionary as it now is on disk."""
         with self._lock:
-            if (old := self.definer.dictionary) and (new := old.current()) is not old:
-                self._open(Definer(self.models, dictionary=new, native=self.native))
+            if (old := self.dictionary) and (new := old.current()) is not old:
+                self._open(new)
             yield
-
-    @property
-    def tagger(self) -> Tagger:
-        self._tagger = self._tagger or Tagger(
-            self.models, dictionary=self.definer.dictionary or "", native=self.native
-        )
-        return self._tagger
 
     def _drafter(self, paths: list[Path], progress: Progress = silent) -> Drafter:
         """Of the corpus as it now is on disk."""
@@ -117,7 +117,7 @@ class Workbench:
         files = (file for path in paths for file in [*files_below(path)] or [path])
         stamps = cache.stamps(file for file in files if file.exists())
         if self._drafters.get(tuple(paths), (None,))[0] != stamps:
-            listed = self.definer.dictionary or ""
+            listed = self.dictionary or ""
             drafter = Drafter(
                 paths, self.models, dictionary=listed, progress=progress, **self._reading
             )

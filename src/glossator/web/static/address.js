@@ -1,3 +1,5 @@
+import { native } from "./native.js";
+
 // A view's question is kept after the # of its address, which a browser never sends to a server.
 // `restore` is given an address's fields. Of the two functions that come back, `keep` takes a question's
 // fields, and `shown` is the view's to call with the address's query.
@@ -29,5 +31,6 @@ export function addressed(view, restore) {
     restore(Object.fromEntries(query));
   }
 
+  native.addEventListener("change", () => kept && restore(Object.fromEntries(new URLSearchParams(kept))));
   return [keep, shown];
 }

@@ -5,7 +5,7 @@ import { api, asker, make, scored, written } from "./shared.js";
 
 const VERDICTS = { same: "The same sense", related: "Related senses", different: "Different senses", unknown: "No verdict" };
 
-function comparison(found) {
+function comparison(found, language) {
   const { first, second } = found;
   const heads = Object.entries(found.heads).map(([head, cosine]) => scored(cosine, head));
   const differ = ["word", "lemma"].every((name) => first[name].toLowerCase() !== second[name].toLowerCase());
@@ -14,16 +14,17 @@ function comparison(found) {
       make("h3.headword", {}, VERDICTS[found.verdict], found.unsure && found.verdict !== "unknown" && ", but unsure"),
       differ && make("p.notice", {}, `These are two different words: “${first.word}” and “${second.word}”.`),
       [first, second].slice(0, found.same_gloss ? 1 : 2).map(({ glosses: [best] }, at) =>
-        make("p.which", {}, !found.same_gloss && make("b", {}, at ? "Second: " : "First: "), best?.text ?? "no sense found", best?.origin === "generated" && [" ", written()])),
+        make("p.which", {}, !found.same_gloss && make("b", {}, at ? "Second: " : "First: "), best ? best.hint || best.text : "no sense found",
+          best?.translation.length > 0 && make("span.translation", {}, ` · ${best.translation.join(", ")}`), best?.origin === "generated" && [" ", written()])),
       workings(make("p.quiet", {}, "Tiny Attention's cosine of the two contexts: 1 if they are the same, near 0 if unrelated."),
         make("ul.scored.inline", {}, scored(found.similarity, make("b", {}, "all heads")), heads))),
-    make("div.columns", {}, [first, second].map((one) => answerCard(one))),
+    make("div.columns", {}, [first, second].map((one) => answerCard(one, language))),
   ];
 }
 
 const overlap = (one, other) => other && one[0] < other[1] && other[0] < one[1];
 
-export function compareView(view) {
+export function compareView(view, status) {
   const ask = asker(view);
   const pickers = [...view.querySelectorAll(".picker")].map((root, at) => new Picker(root, (widened) => pick(at, widened), () => (turn++, remember(true), ask())));
   // `waiting` is the picker whose word the other sentence lacks. The next word chosen there is paired with it by hand.
@@ -69,7 +70,7 @@ export function compareView(view) {
     shown(ask(comparing, (found) => {
       if (!found) return make("p.notice", {}, `The other sentence has no “${own.text}”. Choose a word there to compare it with.`);
       [found.first, found.second].forEach((one, side) => pickers[side].widenTo(one.unit));
-      return comparison(found);
+      return comparison(found, status.language);
     }), view);
   }
 

@@ -1,6 +1,8 @@
 import { addressed } from "./address.js";
 import { Picker } from "./picker.js";
-import { api, asker, glossItem, lengthOf, make, percent, scored, slice } from "./shared.js";
+import { api, asker, lengthOf, make, percent, scored, slice } from "./shared.js";
+import { speaker } from "./speech.js";
+import { glossItem, storedWording } from "./wording.js";
 
 const HEADS = {
   topic: "words on the same subject",
@@ -48,7 +50,7 @@ function hints({ spelling, parts, similar }) {
     spelling && make("p.notice", {}, `Did you mean “${spelling}”?`),
     parts.length > 0 && make("p.quiet", {}, `Made of ${parts.join(" + ")}`),
     ...(similar.length ? [make("h4.quiet", {}, "Something like"), make("ol.scored.similar", {}, similar.slice(0, 3).map((own) =>
-      scored(own.score, make("p.gloss", {}, make("b", {}, own.word)), own.gloss && make("p.quiet", {}, own.gloss))))] : []),
+      scored(own.score, make("p.gloss", {}, make("b", {}, own.word)), storedWording(own.word, own.id, own.gloss))))] : []),
   ];
 }
 
@@ -60,19 +62,24 @@ function keys({ glosses, none }) {
     rows.length > 0 && make("ul.listed.quiet", {}, rows)];
 }
 
+export const spoken = (word, sentence, language) => make("div.links.beside", {},
+  make("h3.headword", { lang: language }, word), make("span.links.quiet", {}, speaker("Say it", word, language), speaker("Say the sentence", sentence, language)));
+
 // The meaning comes first, then its rivals, and the workings are folded away. `beside` gives more to put by a gloss.
-export function answerCard(found, beside = () => []) {
+export function answerCard(found, language, beside = () => []) {
   const [best, ...rivals] = found.glosses;
-  const [kind, item] = [KINDS[found.kind], (gloss) => glossItem(gloss, ...beside(gloss))];
+  const [kind, item] = [KINDS[found.kind], (gloss) => glossItem(gloss, beside(gloss))];
   const isWritten = best?.origin === "generated";
+  const isUnlisted = !kind && !found.unfit && found.glosses.every((gloss) => !gloss.id);
   return make("div.card.answer", {},
-    make("h3.headword", {}, found.unit ? slice(found.sentence, ...found.unit) : found.word),
+    spoken(found.unit ? slice(found.sentence, ...found.unit) : found.word, found.sentence, language),
     kind && make("p.notice", {}, kind),
+    isUnlisted && make("p.notice", {}, "No dictionary here has this word.", isWritten && " Its gloss is machine-written."),
     found.unfit && make("p.notice", {}, "This use fits none of the dictionary's senses.", best && !isWritten && " The nearest is:"),
     found.unsure && hints(found),
-    best ? make("ol.scored.best", {}, item(best)) : !kind && make("p.notice", {}, "The dictionary has no sense for it."),
+    best && make("ol.scored.best", {}, item(best)),
     best && found.unsure && !found.unfit && make("p.notice", {}, "Unsure: answers like this are often wrong."),
-    isWritten && make("p.notice", {}, "No dictionary here has this meaning, so the gloss is machine-written."),
+    isWritten && !isUnlisted && make("p.notice", {}, "No dictionary here has this meaning, so the gloss is machine-written."),
     rivals.length > 0 && [make("h4.quiet", {}, "Or else"), make("ol.scored", {}, rivals.map(item))],
     !found.unsure && hints(found),
     workings(keys(found), attention(found)));
@@ -84,9 +91,9 @@ export async function shown(asking, view) {
   view.querySelector(".result .verdict, .result .best")?.scrollIntoView({ block: "nearest" });
 }
 
-export function defineView(view) {
+export function defineView(view, status) {
   const ask = asker(view);
-  const draw = (found) => (picker.widenTo(found.unit), answerCard(found));
+  const draw = (found) => (picker.widenTo(found.unit), answerCard(found, status.language));
   const answer = () => (picker.span ? shown(ask(api("define", picker.target), draw), view) : ask());
   const changed = () => (keep({ sentence: picker.sentence, span: picker.spanInAddress }, !picker.span), answer());
   const picker = new Picker(view.querySelector(".picker"), changed, changed);

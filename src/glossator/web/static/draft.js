@@ -1,6 +1,7 @@
 import { quoted, senseMap } from "./map.js";
 import { mover, senseCard } from "./sense.js";
 import { link, make, onSubmit, warning } from "./shared.js";
+import { storedWording } from "./wording.js";
 
 const folded = (title, items) => items.length > 0 &&
   make("details.card", {}, make("summary", {}, title), make("ul.listed", {}, items.map((item) => make("li.beside", {}, item))));
@@ -23,7 +24,7 @@ function leftOver(entry, editor) {
     folded(`Names and phrases, set apart (${apart.reduce((sum, own) => sum + own.count, 0)})`, apart.map((own) =>
       [`${own.text || `Other ${own.kind}s`} (${own.count})`, make("blockquote", {}, quoted(own.uses[0]))])),
     folded(`In the dictionary, but not seen (${entry.unseen.length})`, entry.unseen.map((own) =>
-      [make("i.quiet", {}, `${own.pos} `), own.gloss, " ", warning(own.label), " ", link("Add", () => editor.edit("add", { id: own.id }))])),
+      [storedWording(entry.word, own.id, own.gloss), make("i.quiet", {}, `${own.pos} `), warning(own.label), " ", link("Add", () => editor.edit("add", { id: own.id }))])),
   ];
 }
 

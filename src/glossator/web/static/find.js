@@ -1,11 +1,12 @@
 import { addressed } from "./address.js";
 import { api, asker, make, onSubmit, scored, warning } from "./shared.js";
+import { unlisted, wording } from "./wording.js";
 
 function words(found) {
   if (!found.words.length) return make("p.notice", {}, "No word passes the filters.");
-  const items = found.words.map(({ word, score, gloss, id, synonyms, label }) =>
-    scored(score, make("p.gloss", {}, make("b", {}, word), synonyms.map((other) => `, ${other}`), label && " ", warning(label)),
-      gloss && make("p.quiet", {}, `${gloss} · ${id}`)));
+  const items = found.words.map((own) =>
+    scored(own.score, make("p.name", {}, make("b", {}, own.word), own.synonyms.map((other) => `, ${other}`), own.label && " ", warning(own.label)),
+      own.gloss ? wording(own, own.gloss) : unlisted()));
   return make("ol.card.scored", {}, items);
 }
 

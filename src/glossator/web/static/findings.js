@@ -1,6 +1,7 @@
 import { quoted } from "./map.js";
 import { searchView } from "./searches.js";
 import { entryAddress, make, meter, percent, warning, written } from "./shared.js";
+import { storedWording, unlisted } from "./wording.js";
 
 const heading = (word, facts, ...badges) =>
   make("h3", {}, make("a.headword", { href: entryAddress(word) }, word), make("span.quiet", {}, " ", facts.filter(Boolean).join(" · "), " "), ...badges);
@@ -9,7 +10,7 @@ const about = (text) => make("p.quiet.about", {}, text);
 
 function gapCard(gap) {
   return make("article.card.found", {},
-    heading(gap.word, [gap.kind, `about ${gap.count.toLocaleString()} sentences`, usedLike(gap.similar)], gap.kind === "new sense" && make("span.badge", {}, "a guess")),
+    heading(gap.word, [gap.kind, `about ${gap.count.toLocaleString()} sentences`, usedLike(gap.similar)], gap.kind === "new sense" ? make("span.badge", {}, "a guess") : unlisted()),
     gap.gloss && make("p.gloss", {}, gap.gloss.text, " ", written()),
     gap.examples.map((use) => make("blockquote", {}, quoted(use))));
 }
@@ -25,12 +26,13 @@ export const gapsView = (view, status) => searchView(view, status, "gaps", {
     ...found.words.map(gapCard)],
 });
 
-function shift(sense, corpora) {
+function shift(word, sense, corpora) {
   const side = Number(sense.shares[1] > sense.shares[0]);
   return make("div.shift", {},
     make("span.score.found", {}, sense.shares.map(percent).join(" → "), sense.shares.map(meter)),
     make("div.found", {},
-      make("p.gloss", {}, sense.definition || make("i.quiet", {}, usedLike(sense.similar) || "no gloss"), " ", sense.draft && written(), warning(sense.label)),
+      sense.definition ? storedWording(word, sense.ids[0], sense.definition) : make("p.gloss", {}, make("i.quiet", {}, usedLike(sense.similar) || "no gloss")),
+      (sense.draft || sense.label) && make("p", {}, sense.draft && written(), warning(sense.label)),
       sense.examples[side].slice(0, 1).map((use) =>
         make("blockquote", {}, quoted({ ...use, source: corpora[side].endsWith(use.source) ? corpora[side] : `${corpora[side]}/${use.source}` })))));
 }
@@ -41,7 +43,7 @@ function changes(found) {
     absent.length > 0 && make("p.notice", {}, `Left out, because one corpus or both have no use of them: ${absent.join(", ")}.`),
     found.words.length > 0 && about(`Change runs from 0, for no more difference than chance would give, to 1, for no sense in common. Each sense has its share in ${older}, and then in ${newer}. The senses are a model's guesses, so read their sentences.`),
     ...found.words.map((own) => make("article.card", {},
-      heading(own.word, [`change ${own.change.toFixed(2)}`, `${own.sampled.join(" and ")} uses`]), own.senses.map((sense) => shift(sense, found.corpora)))),
+      heading(own.word, [`change ${own.change.toFixed(2)}`, `${own.sampled.join(" and ")} uses`]), own.senses.map((sense) => shift(own.word, sense, found.corpora)))),
   ];
 }
 

@@ -3,12 +3,14 @@ import { defineView } from "./define.js";
 import { entryView } from "./entry.js";
 import { findView } from "./find.js";
 import { changeView, gapsView } from "./findings.js";
+import { offerNative } from "./native.js";
 import { probeView } from "./probe.js";
 import { readView } from "./read.js";
 import { showRunning } from "./searches.js";
 import { api, hush } from "./shared.js";
 
 const status = await api("status");
+offerNative(document.querySelector("#native"), status);
 // A view that this server could do nothing in is not offered.
 const VIEWS = {
   read: readView,

@@ -1,43 +1,34 @@
 import { Article } from "./article.js";
-import { answerCard } from "./define.js";
 import { KnownWords } from "./known.js";
-import { api, asker, complain, download, link, make, percent } from "./shared.js";
+import { languageOption, native } from "./native.js";
+import { wordPanel } from "./panel.js";
+import { offerExports } from "./saving.js";
+import { api, link, make } from "./shared.js";
 
 const LEVELS = ["A1", "A2", "B1", "B2", "C1", "C2"];
-const EXPORTS = {
-  vocabulary: { apkg: "Anki deck", csv: "CSV", html: "HTML", md: "Markdown" },
-  tags: { html: "HTML", csv: "CSV", jsonl: "JSON Lines", conllu: "CoNLL-U", key: "Key file" },
-};
+// With no level chosen, every word can be touched, but a hint over each would be too many to read.
+const USUAL_LEVEL = "B1";
 const addressOf = (id, part = 0) => `#read?text=${id}&part=${part + 1}`;
 
 export function readView(view, status) {
-  const [form, box, file, level, parts, state, error, panel, earlier] =
-    ["form", "textarea", "[type=file]", "[name=level]", "[name=part]", "[role=status]", ".error", ".panel", ".earlier"].map((name) => view.querySelector(name));
+  const [form, box, file, state, error, panel, earlier, settings] =
+    ["form", "textarea", "[type=file]", ".state", ".error", ".panel", ".earlier", ".settings"].map((name) => view.querySelector(name));
+  const [level, language, hints, parts] = ["level", "language", "hints", "part"].map((name) => view.querySelector(`[name=${name}]`));
   form.hidden = view.querySelector(".known").hidden = !status.dictionary;
   view.querySelector(".needs").hidden = !form.hidden;
   const remembered = (name) => `glossator ${status.edits} ${name}`;
   let text = null, part = 0, turn = 0;
   const known = new KnownWords(view.querySelector(".known"), status.language, () => article.mark());
-  const isGlossed = ({ word, grade }) => !known.has(word.lemma) && (!level.value || grade === null || grade > LEVELS.indexOf(level.value));
-  const [article, explain] = [new Article(view.querySelector(".article"), open, isGlossed), asker(view, panel)];
-  const wordsOf = (id, first, end) => api(`texts/${id}/words?first=${first}&end=${end}`);
-
-  function open(node, top = null) {
-    const { graded: { word, chosen }, sentence } = node;
-    const act = (request) => ({ target }) => request().then(() => (article.mark(), node.focus({ preventScroll: true }), open(node, top)), (fault) => complain(target, fault.message));
-    const choose = (sense) => act(async () => (node.graded = await api(`texts/${text.id}/choose`, { sentence: sentence.number, start: word.start, sense })));
-    const know = act(() => known.set(word.lemma, !known.has(word.lemma)));
-    const beside = (gloss) => (gloss.id && gloss.id !== word.id ? [" · ", link("This is the one", choose(gloss.id), `Choose “${gloss.text}”`)] : []);
-    explain(api("define", { sentence: sentence.text, span: [word.start, word.end], top }), (found) => [
-      make("p.links.spread.beside.tools", {},
-        link(known.has(word.lemma) ? "I do not know it after all" : "I know this word", know),
-        !top && link("All senses", () => (node.focus({ preventScroll: true }), open(node, 100))), link("Close", close)),
-      chosen ? make("p.notice.beside", {}, `You chose: ${word.gloss} `, link("Take it back", choose(null))) : "",
-      answerCard(found, beside)]);
-  }
+  const isAbove = (name, { word, grade }) => !known.has(word) && (!name || grade === null || word.origin === "own" || grade > LEVELS.indexOf(name));
+  const isHard = (graded) => isAbove(level.value || USUAL_LEVEL, graded);
+  const article = new Article(view.querySelector(".article"), {
+    open: (node) => (panel.replaceChildren(wordPanel(node, text, { article, known, close })), panel.scrollTo(0, 0)),
+    isGlossed: (graded) => isAbove(level.value, graded),
+    isHinted: (graded) => hints.checked && isHard(graded),
+  });
 
   function close() {
-    explain();
+    panel.replaceChildren();
     article.close();
   }
 
@@ -47,44 +38,71 @@ export function readView(view, status) {
   }
 
   // A few sentences at a time, so that the first can be used at once. What is shown stays if one fails.
-  async function fill(own, first, end) {
+  async function fill(own, ranges) {
     error.textContent = "";
-    for (let at = first, size = 4; at < end; at += size, size = 16) {
+    for (let size = 4; ranges.length; size = 16) {
+      const [first, end] = ranges[0], next = Math.min(first + size, end);
       state.textContent = "Reading…";
-      const found = await wordsOf(text.id, at, Math.min(at + size, end)).catch((fault) => fault);
+      const found = await api(`texts/${text.id}/words?first=${first}&end=${next}`).catch((fault) => fault);
       if (own !== turn) return;
-      if (found instanceof Error) return fail(found, () => fill(own, at, end));
-      article.fill(at, found);
+      if (found instanceof Error) return fail(found, () => fill(own, ranges));
+      article.fill(first, found);
+      ranges.splice(0, 1, ...(next < end ? [[next, end]] : []));
     }
     state.textContent = "";
+  }
+
+  // What is on the screen is read first.
+  function readPart() {
+    const { first, end } = text.parts[part], from = article.place?.number ?? first;
+    close();
+    return fill(++turn, [[from, end], [first, from]].filter(([a, b]) => a < b));
+  }
+
+  function showControls() {
+    parts.replaceChildren(...text.parts.map(({ place }, n) => make("option", { value: n }, `${n + 1} of ${text.parts.length}${place && `: ${place}`}`)));
+    language.replaceChildren(...[...new Set([...status.languages, text.language])].map((code) => languageOption(code)));
+    [parts.value, language.value] = [part, text.language];
+    for (const row of view.querySelectorAll(".turning")) row.hidden = text.parts.length < 2;
+    for (const button of view.querySelectorAll("[data-step]")) button.disabled = !text.parts[part + Number(button.dataset.step)];
+    view.querySelector(".legend").hidden = false;
+    view.querySelector(".left-out").hidden = true;
   }
 
   async function show(id, number) {
     const own = ++turn;
     close();
     try {
-      const [next] = await Promise.all([text?.id === id ? text : api(`texts/${id}`), known.load()]);
+      const next = await api(`texts/${id}`);
+      known.language = next.language ||= status.language;
       const at = Math.min(number, next.parts.length - 1), { first, end } = next.parts[at];
-      const sentences = await api(`texts/${id}/sentences?first=${first}&end=${end}`);
+      const [sentences] = await Promise.all([api(`texts/${id}/sentences?first=${first}&end=${end}`), known.load()]);
       if (own !== turn) return;
       [text, part] = [next, at];
       localStorage.setItem(remembered("address"), addressOf(id, part));
       localStorage.setItem(remembered(id), part);
-      parts.replaceChildren(...text.parts.map(({ place }, n) => make("option", { value: n }, `${n + 1} of ${text.parts.length}${place && `: ${place}`}`)));
-      parts.value = part;
-      for (const row of view.querySelectorAll(".turning")) row.hidden = text.parts.length < 2;
-      for (const button of view.querySelectorAll("[data-step]")) button.disabled = !text.parts[part + Number(button.dataset.step)];
-      view.querySelector(".legend").hidden = false;
-      article.show(first, sentences);
-      (part ? parts : view.querySelector(".legend")).scrollIntoView({ block: part ? "start" : "nearest" });
+      showControls();
+      article.show(first, sentences, text.language);
+      if (!view.hidden) {
+        settings.scrollIntoView();
+        article.place = JSON.parse(localStorage.getItem(remembered(`${id} line`)));
+        // The next Tab then leads into the text, and not back to a button that is out of sight.
+        if (!settings.contains(document.activeElement)) article.root.focus({ preventScroll: true });
+      }
       list();
-      await fill(own, first, end);
+      await readPart();
     } catch (fault) {
       if (own !== turn) return;
       if (fault.status) localStorage.removeItem(remembered("address"));
       fail(fault, !fault.status && (() => show(id, number)));
       list();
     }
+  }
+
+  function keepPlace() {
+    if (view.hidden || !text) return;
+    localStorage.setItem(remembered(`${text.id} line`), JSON.stringify(article.place));
+    article.moveTabStop();
   }
 
   const resumed = (id) => addressOf(id, Number(localStorage.getItem(remembered(id))));
@@ -98,11 +116,12 @@ export function readView(view, status) {
       else location.hash = address;
     } catch (fault) {
       fail(fault);
+      error.scrollIntoView({ block: "nearest" });
     }
   }
 
   async function forget({ id, name }) {
-    if (!confirm(`Remove “${name}”, and the senses that you chose in it?`)) return;
+    if (!confirm(`Remove “${name}”, and your corrections in it?`)) return;
     await api(`texts/${id}/remove`, {}).catch(fail);
     if (text?.id !== id) return list();
     localStorage.removeItem(remembered("address"));
@@ -117,22 +136,6 @@ export function readView(view, status) {
       make("li", {}, make("a", { href: resumed(own.id), ariaCurrent: own.id === text?.id ? "true" : null }, own.name), " ", link("Remove", () => forget(own), `Remove ${own.name}`))));
   }
 
-  // The server keeps what it has read, so asking for each part in turn only shows how far it is.
-  async function save(kind, format, control) {
-    const { id, name, parts: all } = text;
-    try {
-      for (const [at, { first, end }] of all.entries()) {
-        state.textContent = `Reading the whole text: ${percent(at / all.length)}`;
-        await wordsOf(id, first, end);
-      }
-      const query = new URLSearchParams({ format, ...(level.value && { level: level.value }) });
-      await download(`texts/${id}/${kind}?${query}`, undefined, `${name.replace(/\.\w+$|…$/, "")} ${kind}.${format}`);
-    } catch (fault) {
-      complain(control, fault.message);
-    }
-    state.textContent = "";
-  }
-
   form.onsubmit = (event) => (event.preventDefault(), add(new Blob([box.value])));
   file.onchange = async () => {
     if (file.files.length) await add(file.files[0], file.files[0].name);
@@ -141,11 +144,14 @@ export function readView(view, status) {
   level.append(...LEVELS.map((name) => make("option", { value: name }, `above ${name}`)));
   level.value = localStorage.getItem(remembered("level")) ?? "";
   level.onchange = () => (localStorage.setItem(remembered("level"), level.value), article.mark());
+  hints.checked = localStorage.getItem(remembered("hints")) !== "false";
+  hints.onchange = () => (localStorage.setItem(remembered("hints"), hints.checked), article.mark());
+  language.onchange = () => api(`texts/${text.id}/language`, { language: language.value }).then(() => show(text.id, part), fail);
+  native.addEventListener("change", () => text && readPart());
+  window.addEventListener("scroll", keepPlace, { passive: true });
   parts.onchange = () => (location.hash = addressOf(text.id, Number(parts.value)));
   for (const button of view.querySelectorAll("[data-step]")) button.onclick = () => (location.hash = addressOf(text.id, part + Number(button.dataset.step)));
-  for (const [kind, formats] of Object.entries(EXPORTS)) {
-    view.querySelector(`.exports.${kind}`).append(...Object.entries(formats).map(([format, name]) => link(name, ({ target }) => save(kind, format, target))));
-  }
+  offerExports(view, () => ({ text, level: level.value, isHard }));
   view.addEventListener("keydown", (event) => event.key === "Escape" && close());
 
   return (query) => {

@@ -1,5 +1,6 @@
 import { colourOf, quoted } from "./map.js";
-import { complain, glossItem, link, make, percent, warning, written } from "./shared.js";
+import { complain, link, make, percent, warning, written } from "./shared.js";
+import { glossItem, storedWording } from "./wording.js";
 
 const PARTS_OF_SPEECH = ["noun", "verb", "adjective", "adverb", "conjunction", "determiner", "interjection", "numeral", "particle", "preposition", "pronoun"];
 
@@ -109,13 +110,15 @@ export function senseCard(sense, entry, editor) {
         sense.in_dictionary === false && make("span.badge.new", {}, "not in the dictionary"), warning(sense.label)),
       make("div.links", {}, (sense.uses.length > 1 || sense.parts.length > 0) && tool("Split", "split"), tool("Delete", "delete"),
         make("label.check", {}, make("input.merging", { type: "checkbox", value: sense.key, ariaLabel: `Merge sense ${sense.number}` }), "Merge"))),
+    !sense.reworded && storedWording(entry.word, sense.id, ""),
     wording,
-    sense.ids.length > 0 && make("p.quiet", {}, sense.ids.join(" · ")),
     chips("like", sense.similar.map((word) => ({ word }))),
     chips("left", sense.left),
     chips("right", sense.right),
     sense.examples.map((use) => make("blockquote", {}, quoted(use))),
     sense.glosses.length > 0 && make("details", {}, make("summary", {}, "Candidate glosses"),
-      make("ol.scored", {}, sense.glosses.map((gloss) => glossItem(gloss, gloss.id && ` · ${gloss.id}`, " ", link("Use", () => adopt(gloss)))))),
+      make("ol.scored", {}, sense.glosses.map((gloss) =>
+        glossItem(gloss, [gloss.id && ` · ${gloss.id}`, " ", link("Use", () => adopt(gloss))], storedWording(gloss.lemma, gloss.id, gloss.text))))),
+    sense.ids.length > 0 && make("details", {}, make("summary", {}, "Ids in the dictionary"), make("p.quiet", {}, sense.ids.join(" · "))),
     sense.uses.length > 0 && mover(`Uses (${sense.uses.length})`, sense.uses, entry.senses.filter((own) => own !== sense), editor));
 }

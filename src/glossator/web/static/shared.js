@@ -1,3 +1,5 @@
+import { native } from "./native.js";
+
 // Text only ever reaches the page as text nodes.
 export function make(tag, properties = {}, ...children) {
   const [name, ...classes] = tag.split(".");
@@ -12,7 +14,8 @@ export const percent = (share) => `${Math.round(100 * share)}%`;
 async function request(path, body) {
   const post = body instanceof Blob ? { method: "POST", body } : { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   post.keepalive = path === "entry/reword"; // a wording may be sent as the page is left
-  const response = await fetch(`api/${path}`, body && post).catch(() => {
+  const query = native.code ? `${path.includes("?") ? "&" : "?"}native=${native.code}` : "";
+  const response = await fetch(`api/${path}${query}`, body && post).catch(() => {
     throw new Error("The server does not answer. Is glossator serve still running?");
   });
   if (response.ok) return response;
@@ -113,14 +116,6 @@ export const scored = (score, ...content) => make("li", {}, make("span.score", {
 export const written = (writer) => make("span.badge.generated", {}, `machine-written${writer ? ` by ${writer}` : ""}`);
 export const warning = (label) => label && make("span.badge.new", {}, label);
 export const entryAddress = (word) => `#entry?${new URLSearchParams({ word })}`;
-
-export function glossItem(gloss, ...extra) {
-  const listed = gloss.origin === "dictionary";
-  const because = gloss.because.length > 0 && ` · because of ${gloss.because.join(", ")}`;
-  const origin = listed ? make("span.badge.dictionary", {}, gloss.source ?? "dictionary") : written(gloss.source);
-  const fields = Object.entries(gloss.fields).map(([name, value]) => ` · ${name}: ${value}`).join("");
-  return scored(gloss.score, make("p.gloss", {}, gloss.text), make("p.quiet", {}, origin, warning(gloss.label), listed && ` ${gloss.lemma} ${gloss.pos}`, fields, because, ...extra));
-}
 
 // The server counts code points, and JavaScript's strings do not.
 export const slice = (text, start, end) => Array.from(text).slice(start, end).join("");
