@@ -65,3 +65,18 @@ def entered(box, text):
 
 def address_of(page):
     return page.url.split("#")[0]
+
+
+def opened(page, text, name="a.txt"):
+    shown = page.locator("[data-view=read]")
+    data = text if isinstance(text, bytes) else text.encode()
+    shown.get_by_label("Open a file").set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": data}
+    )
+    return shown
+
+
+def saved(page, shown, kind, name):
+    with page.expect_download() as download:
+        shown.locator(f".exports.{kind}").get_by_role("button", name=name).click()
+    return download.value.path().read_text(encoding="utf-8")

@@ -117,7 +117,9 @@ def test_finding_a_word_and_an_error(page):
     retype(shown.get_by_label("Description"), "a song")
     retype(shown.get_by_label("Starts with"), "fl")
     page.keyboard.press("Enter")
-    expect(shown.get_by_role("listitem")).to_contain_text([f"flutea song {MARKUP} · flute."])
+    expect(shown.get_by_role("listitem")).to_have_text(
+        [re.compile(rf"flutea song {re.escape(MARKUP)}$")]
+    )
     expect(shown.get_by_role("alert")).to_be_hidden()
 
 

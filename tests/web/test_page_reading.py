@@ -2,26 +2,11 @@
 
 import browsing
 import pytest
-from browsing import MARKUP, entered, retype
+from browsing import MARKUP, entered, opened, retype, saved
 from conftest import LENDER, SHORE
 from playwright.sync_api import expect
 
 site, page = browsing.site, browsing.page
-
-
-def opened(page, text, name="a.txt"):
-    shown = page.locator("[data-view=read]")
-    data = text if isinstance(text, bytes) else text.encode()
-    shown.get_by_label("Open a file").set_input_files(
-        {"name": name, "mimeType": "text/plain", "buffer": data}
-    )
-    return shown
-
-
-def saved(page, shown, kind, name):
-    with page.expect_download() as download:
-        shown.locator(f".exports.{kind}").get_by_role("button", name=name).click()
-    return download.value.path().read_text(encoding="utf-8")
 
 
 def test_a_typed_text_is_one_tab_stop_with_arrows_and_escape(page):

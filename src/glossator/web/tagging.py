@@ -114,6 +114,13 @@ class Tagging:
                 return own
         raise GlossatorError("No word with a sense starts there.")
 
+    def as_read(self, number: int, own: GradedWord) -> TaggedWord:
+        """The same word before any correction, which may have changed its lemma."""
+        start = own.phrase[0] if own.phrase else own.word.start
+        unit = next(word for word in self._words[number] if word.start == start)
+        words = self.words_in(number, unit) if own.phrase else [unit]
+        return next(word for word in words if word.start == own.word.start)
+
     def definition(self, text: Text, number: int, start: int) -> Definition:
         """From the reading that it was tagged by. If no sense fits, a gloss is written."""
         phrase, sentence = self.word_at(text, number, start).phrase, self._sentence(number)

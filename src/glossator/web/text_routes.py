@@ -89,6 +89,7 @@ def text_routes(bench: Workbench) -> APIRouter:
         sample = [own.text for own in sources[:: 1 + len(sources) // _SENTENCES_JUDGED]]
         if bench.models.language_fault(sample):
             language = other_language(sample) or _UNDETERMINED
+        bench.tagging.cache_clear()
         return texts.add(sources, name[-200:], language, data)
 
     @api.get("/texts")
@@ -124,13 +125,19 @@ def text_routes(bench: Workbench) -> APIRouter:
     return api
 
 
+def _one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
 def _with_choice(text: Text, asked: Choose, phrase: tuple[int, int] | None) -> Text:
     key = spot(asked.sentence, asked.start)
     text = text.without({key})
-    given = (asked.sense, text.choices), (asked.hint, text.hints), (asked.written, text.written)
-    for value, kept in given:
-        if value and value.strip():
-            kept[key] = value if kept is text.choices else printable(" ".join(value.split()))
+    if asked.sense:
+        text.choices[key] = asked.sense
+    elif hint := _one_line(asked.hint):
+        text.hints[key] = hint
+    elif written := _one_line(asked.written):
+        text.written[key] = written
     # A phrase that only a choice held apart stays apart when that choice is changed.
     apart = [spot(asked.sentence, phrase[0])] if phrase else []
     return replace(text, apart=sorted({*text.apart, *apart}))
@@ -164,8 +171,8 @@ def reading_routes(bench: Workbench) -> APIRouter:
     def meanings(id: str, asked: Word, native: str | None = None) -> list[TaggedWord]:
         with bench.turn():
             text, tagging = _opened(bench, id, native)
-            word = tagging.word_at(text, asked.sentence, asked.start).word
-            return in_every_meaning(word, tagging.desk.explainer)
+            own = tagging.word_at(text, asked.sentence, asked.start)
+            return in_every_meaning(tagging.as_read(asked.sentence, own), tagging.desk.explainer)
 
     @api.post("/choose")
     def choose(id: str, asked: Choose, native: str | None = None) -> GradedWord:
@@ -174,8 +181,9 @@ def reading_routes(bench: Workbench) -> APIRouter:
         with bench.turn():
             text, tagging = _opened(bench, id, native)
             own = tagging.word_at(text, asked.sentence, asked.start)
-            if asked.sense:
-                with_sense(own.word, asked.sense, tagging.desk.explainer)  # or it is refused
+            read = tagging.as_read(asked.sentence, own)
+            if asked.sense:  # one that the word lacks is refused
+                with_sense(read, asked.sense, tagging.desk.explainer)
             text = bench.texts.change(id, lambda text: _with_choice(text, asked, own.phrase))
             return tagging.word_at(text, asked.sentence, asked.start)
 

@@ -7,7 +7,7 @@ export class Article {
     Object.assign(this, { root, open, isGlossed, isHinted, sentences: new Map() });
     root.onclick = ({ target }) => target.matches(".word") && this.go(target);
     root.onkeydown = (event) => {
-      const next = !(event.altKey || event.ctrlKey || event.metaKey) && this.beside(event.target, event.key);
+      const next = event.target.matches(".word") && !(event.altKey || event.ctrlKey || event.metaKey) && this.beside(event.target, event.key);
       if (next) event.preventDefault(), this.go(next);
     };
   }
@@ -52,7 +52,7 @@ export class Article {
     const nodes = sentence.words.flatMap((node) => {
       const before = letters.slice(end, node.graded.word.start).join("");
       end = node.graded.word.end;
-      return [before, make("ruby", {}, node, make("rt", { ariaHidden: "true" }))];
+      return [before, make("span", {}, node)];
     });
     sentence.node.replaceChildren(...nodes, letters.slice(end).join(""));
     for (const node of sentence.words) this.#markWord(node);
@@ -83,7 +83,7 @@ export class Article {
     else node.removeAttribute("tabindex");
     // The style sheet draws the hint, so that it is not copied, found or read out with the text.
     const isHinted = over && !word.unfit && this.isHinted(node.graded);
-    node.nextSibling.dataset.hint = isHinted ? over : "";
+    node.parentNode.dataset.hint = isHinted ? over : "";
     node.parentNode.className = isHinted ? "hinted" : "";
   }
 

@@ -77,6 +77,7 @@ export function answerCard(found, language, beside = () => []) {
     isUnlisted && make("p.notice", {}, "No dictionary here has this word.", isWritten && " Its gloss is machine-written."),
     found.unfit && make("p.notice", {}, "This use fits none of the dictionary's senses.", best && !isWritten && " The nearest is:"),
     found.unsure && hints(found),
+    best && found.unsure && found.similar.length > 0 && make("h4.quiet", {}, "A guess at its meaning"),
     best && make("ol.scored.best", {}, item(best)),
     best && found.unsure && !found.unfit && make("p.notice", {}, "Unsure: answers like this are often wrong."),
     isWritten && !isUnlisted && make("p.notice", {}, "No dictionary here has this meaning, so the gloss is machine-written."),

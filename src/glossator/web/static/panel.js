@@ -26,7 +26,7 @@ export function wordPanel(node, { id, language }, { article, known, close }) {
     make("div.best.beside", {}, wording(word, word.gloss), make("p.quiet", {}, facts(word), " · ", link("Take it back", choose({}))))];
   const card = (...content) => make("div.card.answer", {}, spoken(word.text, sentence.text, language), ...content);
   const listed = (title, senses) => senses.length > 0 && [make("h4.quiet", {}, title), make("ul.meanings", {}, senses.map((own) =>
-    make("li.beside", {}, wording(own, own.gloss ?? own.text), make("p.quiet", {}, facts(own), offer(own, own.gloss)))))];
+    make("li.beside", {}, wording(own, own.gloss ?? own.text), make("p.quiet", {}, facts(own), nameOf(own) === nameOf(word) && " · the likeliest here", offer(own, own.gloss)))))];
   const others = (senses) => senses.filter((own) => !chosen || nameOf(own) !== nameOf(word));
 
   const answer = (found) => (chosen ? card(theirs(), listed("Or else", others(found.glosses))) : answerCard({ ...found, word: word.text, unit: null }, language, offer));
