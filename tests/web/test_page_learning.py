@@ -80,6 +80,12 @@ def test_a_written_gloss_and_a_sense_that_does_not_fit_can_be_confirmed(page):
             own["word"]["unfit"] = own["word"]["text"] == "bank"
         route.fulfill(json=found)
 
+    def with_a_writer(route):
+        found = route.fetch().json()
+        gloss = {"text": "a borrower", "origin": "generated", "score": 0.5, "fields": {}}
+        route.fulfill(json=found | {"glosses": found["glosses"] or [gloss]})
+
+    page.route("**/define", with_a_writer)
     page.route("**/words?*", doubted, times=1)
     shown = opened(page, "The bank lent money to a zibbler.")
     for text, name in ("bank", f"Choose “{BANK}”"), ("zibbler", "Keep this gloss"):
@@ -87,7 +93,7 @@ def test_a_written_gloss_and_a_sense_that_does_not_fit_can_be_confirmed(page):
         press(page, shown, name)
         expect(shown.locator(".answer")).to_contain_text("You chose")
     expect(shown.locator(".best .badge")).to_have_text("machine-written")
-    assert "zibbler" in saved(page, shown, "vocabulary", "CSV")
+    assert "a borrower" in saved(page, shown, "vocabulary", "CSV")
 
 
 @both_widths

@@ -139,7 +139,7 @@ def stored_with(folder, sentence, choices):
 
 def test_a_stored_wordnet_sense_finds_its_meaning_even_inside_a_new_phrase(tmp_path):
     senses = Dictionary([plain.FOLDER], ReadOptions()).senses
-    shore, moon = "bank%1:17:01::", "moon%1:17:01::"
+    shore, moon = "bank%1:17:01::", "moon%1:17:02::"
     choices = {"0:4": shore, "0:22": moon}
     text = stored_with(tmp_path / "edits", "The bank was over the moon about it.", choices)
     found = words(client(tmp_path / "edits"), text)
