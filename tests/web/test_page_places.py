@@ -50,7 +50,7 @@ def test_a_comparison_has_an_address(page):
 
 def test_a_description_has_an_address_and_a_space_after_its_prefix_is_no_part_of_it(page):
     shown = view(page, "Find")
-    first = shown.locator(".gloss b").first
+    first = shown.locator(".name b").first
     retype(shown.get_by_label("Description"), "a song")
     for prefix, word in {"fl ": "flute", "dr": "drum"}.items():
         entered(shown.get_by_label("Starts with"), prefix)
