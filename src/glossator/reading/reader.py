@@ -28,8 +28,10 @@ from glossator.reading.menus import Menus, kinds_served
 from glossator.reading.reading import Reading
 from glossator.reading.signs import read_with_signs
 from glossator.reading.weights import AKIN_ABOVE, RELATED_ABOVE, SAME_ABOVE, Weights, logistic
+from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
 from glossator.text.labels import OPEN_CLASSES, part_of_speech
+from glossator.text.lemmas import without_clitic
 from glossator.text.sentence import Sentence
 from glossator.text.target import Use
 
@@ -60,7 +62,7 @@ class Reader:
         is_small = dictionary is not None and len(dictionary) < LARGEST_GLOSSARY
         self.is_glossary = is_small and not self._has_plain
         self._menus = Menus(encoder, self.explainer, self.is_glossary)
-        self._is_looked_up = lru_cache(WORDS_KEPT)(self._is_hard_grammar)
+        self._explains = lru_cache(WORDS_KEPT)(self._is_explained)
 
     def read(self, sentences: Sequence[Sentence]) -> list[list[Reading]]:
         """Each sentence's readings in order, but for easy grammar; or the one at its focus."""
@@ -111,13 +113,18 @@ class Reader:
     def _is_term(self, candidates: Sequence[Candidate]) -> bool:
         return self.is_glossary or any(candidate.sense.special for candidate in candidates)
 
-    def _is_hard_grammar(self, form: str) -> bool:
-        """Whether a learner would look it up, as `albeit`, since it has no easy meaning."""
+    def _is_explained(self, form: str) -> bool:
+        """Whether the plain dictionary answers for it even as grammar, as for `never` or `albeit`.
+
+        Of the function words it does so only for those that have no easy meaning.
+        """
         if not (self.dictionary and self._has_plain):
             return False
         listed = senses_of_word(form, False, self.dictionary, self.language, False)
-        meanings = [own.sense.meaning for own in listed if own.sense.meaning]
-        return min((LEVELS.index(own.level) for own in meanings), default=0) >= _EASIEST_LOOKED_UP
+        grades = [LEVELS.index(own.sense.meaning.level) for own in listed if own.sense.meaning]
+        host = without_clitic(form)[0].lower()
+        is_function_word = host in function_words(self.language)
+        return bool(grades) and (not is_function_word or min(grades) >= _EASIEST_LOOKED_UP)
 
     def _reading(
         self, hearing: Hearing, at: Span, words: tuple[Span, ...], listed: Sequence[Candidate]
@@ -128,6 +135,9 @@ class Reader:
         if hearing.is_only(at):
             # A word alone shows nothing of its kind, and fits all its senses as well.
             bars, chances = None, chances if at in hearing.tags else kinds.ANY_CLASS
+        elif kind == kinds.GRAMMAR and self._explains(hearing.form(at)):
+            # A treebank calls grammar much that a dictionary calls an adverb.
+            chances = (2 * chances + kinds.ANY_CLASS) / 3
         elif kind in (kinds.NAME, kinds.GRAMMAR):
             column = KINDS.index(kind)
             own = [c for c in listed if kinds_served(c.sense, self._is_term([c]))[column]]
@@ -182,7 +192,7 @@ class Reader:
         for word in sorted({*hearing.words, *covering}):
             if meant := covering.get(word):
                 yield from [meant] * (word == meant.words[0])
-            elif hearing.kind(word) != kinds.GRAMMAR or self._is_looked_up(hearing.form(word)):
+            elif hearing.kind(word) != kinds.GRAMMAR or self._explains(hearing.form(word)):
                 reading = self._of_word(hearing, word, (word,))
                 yield replace(reading, listed=()) if reading.unlisted else reading
 

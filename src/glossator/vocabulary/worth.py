@@ -12,7 +12,8 @@ from glossator.text.keys import folded, key_of
 _BY_LEVELS_ABOVE = 1.0, 0.9, 0.4, 0.15
 _LAST = 0.1
 """What is left of the worth of a card that should come last."""
-_RAREST_USEFUL, _COGNATE_ABOVE = 2.0, 0.75
+_RAREST_USEFUL, _PHRASE_ZIPF, _COMMON_ZIPF = 2.0, 2.8, 3.5
+_COGNATE_ABOVE = 0.75
 _DERIVED = re.compile(r"(?:un|non ?)?(.{3,}?)(ly|ness|less|ful|ish|er|ment|ing|ed|able|)")
 
 
@@ -39,7 +40,9 @@ def worth(word: TaggedWord, count: int, learner: Learner, language: str) -> floa
     found = _BY_LEVELS_ABOVE[min(max(above, 1), len(_BY_LEVELS_ABOVE)) - 1]
     # A common word in a rare sense is also what a wrong answer looks like.
     found *= word.score ** (6 if word.unusual else 2) / (1 + word.unusual)
-    found *= min(max(zipf_of(word.lemma, language) - _RAREST_USEFUL, _LAST), 1.5)
+    # No list says how common a phrase is, and its words are far commoner than it.
+    zipf = min(zipf_of(word.lemma, language), _PHRASE_ZIPF if " " in word.lemma else _COMMON_ZIPF)
+    found *= max(zipf - _RAREST_USEFUL, _LAST)
     is_english = language == "en"
     faults = [
         _is_cognate(word),
