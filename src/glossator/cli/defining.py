@@ -237,6 +237,8 @@ def gloss_lines(gloss: "Gloss") -> list[str]:
     because = f"; because of {', '.join(gloss.because)}" if gloss.because else ""
     origin = " ".join(filter(None, [gloss.source, gloss.id])) or gloss.origin
     origin = f"written by {origin}" if gloss.source and not gloss.id else origin
+    if gloss.quoted:
+        return [f"      {name}: “{gloss.text}”  [{gloss.quoted}]"]
     name += f" [{gloss.label}]" * bool(gloss.label)
     fields = dict(gloss.fields)
     fields.pop("english", None)

@@ -90,7 +90,8 @@ def _show_entry(draft: "DraftEntry") -> None:
 
     lines: list[object] = [f"{draft.word}: {draft.sampled:,} of {draft.sentences:,} sentences"]
     for sense in draft.senses:
-        marks = [NEW_SENSE] * (sense.in_dictionary is False) + [DRAFT] * sense.draft + [sense.label]
+        marks = [NEW_SENSE] * (sense.in_dictionary is False) + [DRAFT] * sense.draft
+        marks += [sense.quoted, sense.label]
         parts = [f"{sense.number}. {sense.share:.0%}", f"({sense.pos})" * bool(sense.pos)]
         parts += [f"{sense.hint} —"] * (sense.hint not in ("", sense.definition))
         parts += [sense.definition, *(f"[{mark}]" for mark in marks if mark)]
@@ -131,7 +132,7 @@ def gaps(
     overwrite: options.Overwrite = False,
     json: options.Json = False,
 ) -> None:
-    """Rank the words, phrases and senses that a dictionary lacks."""
+    """Rank the terms and senses that a dictionary lacks."""
     given = _for_drafter(locals())
     from glossator.files.writing import check_new_file, check_outside
     from glossator.gaps.exports import separator_for
@@ -147,15 +148,16 @@ def gaps(
         found = glossator.find_gaps(drafter, kind=kind, progress=progress, **sizes)
     if out:
         glossator.export_gaps(found, out, overwrite=overwrite)
-    if found.words and (command := drafter.models.writer_to_get):
+    if not all(gap.gloss for gap in found.words) and (command := drafter.models.writer_to_get):
         note(f"To have definitions drafted, run `{command}`.")
     if json:
         print_json(found)
         return
     for gap in found.words:
+        short = f" ({gap.abbreviation})" * bool(gap.abbreviation)
         like = f", used like {', '.join(gap.similar)}" * bool(gap.similar)
         show(
-            f"{gap.word}: {gap.kind}, {gap.count:,} sentences{like}",
+            f"{gap.word}{short}: {gap.kind}, {gap.count:,} sentences{like}",
             *(f"   {line}" for line in (gloss_lines(gap.gloss) if gap.gloss else [])),
             *map(_quoted, gap.examples[:2]),
         )

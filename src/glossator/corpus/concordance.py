@@ -18,6 +18,7 @@ from glossator.errors import GlossatorError
 from glossator.files import cache
 from glossator.files.opening import distinct_names
 from glossator.progress import Progress
+from glossator.text.definitions import FOLLOWING, Quotation, quotation_at
 from glossator.text.keys import folded, key_of
 from glossator.text.lemmas import english_forms, guessed_lemmas
 from glossator.text.target import Use, check_text, runs_of
@@ -26,6 +27,7 @@ from glossator.text.words import as_read
 
 LONGEST_PHRASE = 8
 _LAYOUT = 8
+_SEARCHED_FOR_DEFINITIONS = 2000
 # A token that stands for punctuation, so that no phrase is found across it.
 _BREAK = "¦"
 _FOLDED = "~"  # marks a lemma or form that is listed without its accents
@@ -41,6 +43,10 @@ class Citation:
     line: int
     around: str
     """The sentences before and after."""
+
+
+def place_of(source: str, document: str, line: int) -> str:
+    return ", ".join(filter(None, [document, f"{source}:{line}" if line else source]))
 
 
 def check_headword(word: str) -> str:
@@ -212,9 +218,27 @@ class Concordance:
             ids = self._sentences_with(phrases)
         citations = {}
         for text, *place in self._read(np.random.default_rng(0).permutation(ids)[:most]):
-            if text not in citations and (use := self._first_use(text, phrases, word)):
+            if text not in citations and (use := next(self._uses(text, phrases, word), None)):
                 citations[text] = Citation(use, *place)
         return len(ids), list(citations.values())
+
+    def quotations(self, word: str) -> list[tuple[Quotation, Citation]]:
+        """The definitions of it in the first sentences that hold it, the plainest first."""
+        if self.language != "en":
+            return []
+        phrases, found = self._phrases(key_of(word).split(), self._forms), []
+        ids = self._sentences_with(phrases)[:_SEARCHED_FOR_DEFINITIONS]
+        for number, (text, *place) in zip(ids.tolist(), self._read(ids), strict=True):
+            following = self._database.ask(
+                """SELECT n.text FROM sentences s JOIN sentences n USING (file, document)
+                   WHERE s.id = ? AND n.id BETWEEN s.id + 1 AND s.id + ? ORDER BY n.id""",
+                number,
+                FOLLOWING,
+            )
+            for use in self._uses(text, phrases, word):
+                if own := quotation_at(use, [row[0] for row in following], place_of(*place[:3])):
+                    found.append((own, Citation(use, *place)))
+        return sorted(found, key=lambda pair: -pair[0].force)
 
     def background(self, most: int) -> list[Citation]:
         """Uses of any word, from sentences spread over the corpus."""
@@ -237,8 +261,7 @@ class Concordance:
         )
         return [(text, self._names[file], *rest) for text, file, *rest in rows]
 
-    def _first_use(self, sentence: str, phrases: set[tuple[str, ...]], lemma: str) -> Use | None:
+    def _uses(self, sentence: str, phrases: set[tuple[str, ...]], lemma: str) -> Iterator[Use]:
         for span, words in runs_of(as_read(sentence, self.language), len(next(iter(phrases)))):
             if tuple(key_of(word, self.language) for word in words) in phrases:
-                return Use.at(sentence, *span, lemma)
-        return None
+                yield Use.at(sentence, *span, lemma)

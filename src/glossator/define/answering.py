@@ -19,11 +19,12 @@ from glossator.reading.glosses import Gloss, glosses_of, worth_showing
 from glossator.reading.hearing import sentence_of
 from glossator.reading.kinds import GRAMMAR
 from glossator.reading.reader import Reader
-from glossator.reading.reading import Reading, pooled
+from glossator.reading.reading import Reading, part_of_speech_of, pooled
 from glossator.text.attended import AttendedWord
+from glossator.text.definitions import Quotation, plainest, quotations_in
 from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
-from glossator.text.lemmas import english_readings, guessed_lemmas
+from glossator.text.lemmas import english_readings, guessed_lemmas, lemma_of
 from glossator.text.target import Use
 from glossator.writing.written import Unlisted
 
@@ -67,6 +68,7 @@ class Read(NamedTuple):
     pos: str
     reading: Reading
     readings: list[Reading]
+    quotation: Quotation | None
 
 
 class Answerer:
@@ -83,7 +85,16 @@ class Answerer:
         use, sense = replace(read.reading.use, lemma=read.whole.lemma), read.reading.sense
         return Unlisted(sense.word if sense else self.models.headword(use), read.readings, read.pos)
 
-    def pooled(self, given: list[Use], pos: str, top: int | None) -> Definition:
+    def _quotation(self, use: Use) -> Quotation | None:
+        """The definition that the use's own paragraph gives."""
+        if self.models.language != "en":
+            return None
+        return plainest(quotations_in(use.sentence, use.lemma or lemma_of(use.target, "en")))
+
+    def pooled(
+        self, given: list[Use], pos: str, top: int | None, quoted: Sequence[Quotation] | None = None
+    ) -> Definition:
+        """`quoted` has a corpus's definitions. Without it, they are sought around the uses."""
         if not given:
             raise GlossatorError("There is no sentence to define the word from.")
         self.models.check_language_of(use.sentence for use in given)
@@ -94,7 +105,9 @@ class Answerer:
             uses = [use if self._is_listed(use) else replace(use, lemma=word) for use in uses]
         readings = self.reader.read_uses(uses, pos)
         (reading,) = self.reader.weighed([pooled(readings)]) if len(readings) > 1 else readings
-        return self.answers([Read(uses[0], pos, reading, readings)], top, True, strict=True)[0]
+        quotation = plainest(filter(None, map(self._quotation, uses)) if quoted is None else quoted)
+        read = Read(uses[0], pos, reading, readings, quotation)
+        return self.answers([read], top, True, strict=True)[0]
 
     def _common_lemma(self, uses: Sequence[Use]) -> str:
         language = self.models.language
@@ -109,7 +122,10 @@ class Answerer:
 
     def read(self, questions: Sequence[Question]) -> list[Read]:
         found = self.reader.read([sentence_of(*question) for question in questions])
-        return [Read(*pair, own[0], own) for pair, own in zip(questions, found, strict=True)]
+        return [
+            Read(use, pos, own[0], own, self._quotation(use))
+            for (use, pos), own in zip(questions, found, strict=True)
+        ]
 
     def each(
         self, questions: Iterable[Question], top: int | None, because: bool
@@ -127,6 +143,8 @@ class Answerer:
     def _needs_writing(self, read: Read) -> bool:
         """CAMF would only repeat a listed sense, so a new meaning takes a language model."""
         reading, models = read.reading, self.models
+        if read.quotation:
+            return False
         if reading.menu:
             return reading.is_new and bool(models.language_model)
         return (reading.is_ordinary or models.knows_names) and self._is_lacking(read)
@@ -167,7 +185,7 @@ class Answerer:
     def _definition(
         self, read: Read, glosses: list[Gloss], unsure: bool, top: int | None
     ) -> Definition:
-        models, (whole, pos, reading, readings) = self.models, read
+        models, (whole, pos, reading, readings, quotation) = self.models, read
         own, hints = whole.own_sentence(), Hints([], [], None)
         lemma = glosses[0].lemma if glosses else models.headword(own)
         if self._is_lacking(read):
@@ -179,6 +197,9 @@ class Answerer:
             warn(f"'{own.target[:40]}' is read with only the nearest {WINDOW} word pieces.")
         if reading.menu and not (reading.has_sense or top):
             glosses = []
+        if quotation:
+            quoted = Gloss.quoting(quotation, lemma, pos or part_of_speech_of(readings))
+            glosses, unsure = [quoted, *glosses][:top], False
         shift = len(whole.before) - len(own.before)
         return Definition(
             word=whole.target,

@@ -94,7 +94,8 @@ class Definer:
         found = Concordance(paths_of(corpus), self.models.language, encoding, progress, text_field)
         if not (citations := found.sample(check_headword(word), POOLED)[1]):
             raise GlossatorError(f"The corpus has no use of '{word}'.")
-        return self._answers.pooled([citation.use for citation in citations], label, top)
+        quoted = [quotation for quotation, _ in found.quotations(word)]
+        return self._answers.pooled([citation.use for citation in citations], label, top, quoted)
 
     def define_uses(
         self,

@@ -22,6 +22,7 @@ from glossator.reading.because import Reasons
 from glossator.reading.glosses import Gloss, glosses_of, worth_showing
 from glossator.reading.reading import Reading, part_of_speech_of, pooled
 from glossator.reading.weights import DRAFT_ABOVE
+from glossator.text.definitions import Force, Quotation
 from glossator.text.keys import key_of
 from glossator.text.target import Use
 from glossator.writing.writer import Wording
@@ -81,7 +82,8 @@ class Describer:
         taken |= {name for sense in beside for name in sense.ids}
         rows = dictionary.undefined(key_of(word)) if dictionary else ()
         undefined = [row for row in rows if row.id not in taken]
-        for own in unnamed:
+        quotations = self.quotations(word, unnamed, beside)
+        for number, own in enumerate(unnamed):
             uses, group = [use.use(word) for use in own.uses[:_USES_FOR_RANKING]], own.group
             units = self._reader.read_uses(replace(use, lemma=None) for use in uses)
             pos = part_of_speech_of(units)
@@ -91,13 +93,16 @@ class Describer:
             free = [
                 c for c in free if c.sense.fallback == in_fallback or c.sense in group.senses
             ] or free
+            quoted = [Gloss.quoting(q, word, pos) for q in quotations[number][:1]]
             if group.new:
-                glosses = self._written(word, pos, units, found, [c.sense for c in listed])
+                senses = [c.sense for c in listed]
+                glosses = quoted or self._written(word, pos, units, found, senses)
                 best = glosses[0] if glosses and self._is_good(glosses[0]) else None
-                glosses += self._ranked(units, free)[:1]  # in case the dictionary has it after all
+                # The dictionary may have it after all.
+                glosses = glosses + self._ranked(units, free)[:1]
             else:
-                glosses = _own_first(self._ranked(units, free), group.senses)
-                best = glosses[0] if group.senses else None
+                glosses = quoted + _own_first(self._ranked(units, free), group.senses)
+                best = glosses[0] if group.senses or quoted else None
             if best and any(best.text == sense.definition for sense in found):
                 best = None  # two rows of a dictionary may have one gloss
             row = undefined.pop(0) if undefined and not group.senses else None
@@ -130,6 +135,24 @@ class Describer:
             )
             found.append(sense)
         return found[len(beside) :]
+
+    def quotations(
+        self, word: str, unnamed: Sequence[Unnamed], beside: Sequence[DraftSense] = ()
+    ) -> list[list[Quotation]]:
+        """Each sense's, by the defining sentence. A stipulation holds for its whole document."""
+        found: list[list[Quotation]] = [[] for _ in unnamed]
+        for quotation, at in self._concordance.quotations(word):
+            counts = [
+                sum(
+                    (use.source, use.document) == (at.source, at.document)
+                    and (quotation.force == Force.STIPULATED or use.sentence == at.use.sentence)
+                    for use in own.uses
+                )
+                for own in unnamed
+            ]
+            if any(counts) and all(quotation.text != sense.definition for sense in beside):
+                found[counts.index(max(counts))].append(quotation)
+        return found
 
     def illustrated(self, sense: DraftSense) -> DraftSense:
         left, right = illustration.collocates(sense.uses, self.frequency)

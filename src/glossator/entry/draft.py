@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import Literal
 
+from glossator.corpus.concordance import place_of
 from glossator.reading.glosses import Gloss
 from glossator.text.target import Use
 
@@ -37,8 +38,7 @@ class CitedUse:
 
     @property
     def cited(self) -> str:
-        place = f"{self.source}:{self.line}" if self.line else self.source
-        return ", ".join(filter(None, [self.document, place]))
+        return place_of(self.source, self.document, self.line)
 
     def use(self, lemma: str) -> Use:
         return Use.at(self.sentence, self.start, self.end, lemma)
@@ -85,6 +85,11 @@ class DraftSense:
     parts: list["DraftSense"] = field(default_factory=list)
     pos_set: bool = False
     hint: str = ""
+
+    @property
+    def quoted(self) -> str:
+        """Where its definition is quoted from, if it is."""
+        return "".join([own.quoted for own in self.glosses if own.text == self.definition][:1])
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,8 @@ def words_of(collocates: list[Collocate]) -> str:
 
 
 def _candidates(sense: DraftSense) -> list[str]:
-    return [f"[{DRAFT}] " * (g.origin == "generated") + g.text for g in sense.glosses]
+    marks = (g.quoted or DRAFT * (g.origin == "generated") for g in sense.glosses)
+    return [f"[{m}] " * bool(m) + g.text for m, g in zip(marks, sense.glosses, strict=True)]
 
 
 def apart_of(entry: DraftEntry) -> dict[str, str]:
@@ -80,7 +81,7 @@ def _rows(entries: Entries) -> list[dict[str, str]]:
             "candidate glosses": "\n".join(_candidates(sense)),
             "id": sense.id or "",
             "example cited from": "".join(use.cited for use in sense.examples[:1]),
-            "draft": DRAFT * sense.draft,
+            "draft": DRAFT * sense.draft or sense.quoted,
             "merged ids": "\n".join(name for name in sense.ids if name != sense.id),
             "offensive label": sense.label,
             "credit": " ".join(_credits([entry])),
@@ -110,7 +111,7 @@ def _markdown(entries: Entries) -> bytes:
         blocks.append(f"# {escaped(entry.word)}")
         blocks.append(f"Sentences: {entry.sentences:,}. Sampled: {entry.sampled:,}.")
         for sense in entry.senses:
-            mark = f" ({DRAFT})" * sense.draft
+            mark = f" ({DRAFT})" * sense.draft + f" ({escaped(sense.quoted)})" * bool(sense.quoted)
             blocks.append(f"## {sense.number}. {escaped(sense.definition)}{mark}".strip())
             facts = {
                 "Id": ", ".join(sense.ids),
@@ -164,7 +165,7 @@ def _tei_sense(entry: Element, sense: DraftSense) -> None:
         _add(element, "note", value, type="field", n=_NOT_XML.sub(" ", name))
     for kind, text in [
         *(("id", name) for name in sense.ids),
-        ("status", DRAFT * sense.draft),
+        ("status", DRAFT * sense.draft or sense.quoted),
         *notes,
         ("status", NEW_SENSE * (sense.in_dictionary is False)),
     ]:

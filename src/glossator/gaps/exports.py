@@ -29,10 +29,11 @@ def glossary_of(found: Gaps, separator: str) -> bytes:
             "gloss": gap.gloss.text if gap.gloss else "",
             "example": "".join(use.sentence for use in gap.examples[:1]),
             "example cited from": "".join(use.cited for use in gap.examples[:1]),
-            "draft": DRAFT * bool(gap.gloss),
+            "draft": gap.gloss.quoted or DRAFT if gap.gloss else "",
             "gap": "new sense (a guess)" if gap.kind == "new sense" else gap.kind,
             "count in corpus": str(gap.count),
             "used like": ", ".join(gap.similar),
+            "abbreviation": gap.abbreviation,
         }
         for gap in found.words
     ]

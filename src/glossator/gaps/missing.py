@@ -1,169 +1,179 @@
-"""The words and phrases of a corpus that a dictionary lacks."""
+"""The terms of a corpus that a dictionary lacks. The reader checks what counting suggests."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
+from itertools import islice, pairwise
 
 import regex
 
 from glossator.corpus.concordance import Citation
-from glossator.dictionary.lookup import candidates_for
 from glossator.entry.drafter import Drafter
-from glossator.gaps.plain import is_plain
+from glossator.gaps.candidates import Candidates, on_their_own
+from glossator.gaps.headwords import Headwords
+from glossator.gaps.plain import is_in_prose
 from glossator.progress import Progress
+from glossator.reading.hearing import Hearing
+from glossator.reading.kinds import GRAMMAR, NAME
+from glossator.text.definitions import Force, Quotation
 from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
-from glossator.text.lemmas import english_readings, is_known, lemma_of
-from glossator.text.spelling import near_spellings
+from glossator.text.sentence import Sentence
 from glossator.text.target import Use
 from glossator.text.tokens import tokenize
 
-_LOOKED_AT, _PHRASE_SENTENCES = 20, 150_000
-# A word counts if this share of its uses are plain: no name or grammar, whole, and in prose.
+_LOOKED_AT, _CHECKED_EACH, _FEWEST_CHECKED, _SENTENCES_KEPT = 12, 3, 40, 1000
 _LEAST_PLAIN, _LEAST_LOWER, _MOST_ALIKE = 0.5, 0.25, 0.7
-# A phrase takes this share of its rarer word's uses, and is discounted as the less sure kind.
-_LEAST_BOUND, _LEAST_ASSOCIATION, _PHRASE_WORTH = 0.25, 0.55, 0.3
-_TYPO_RATIO, _LONG_WORD = 10, 6
-_PLAIN_RUN = regex.compile(r"(?<![\w'’-])\p{Ll}{2,}(?: \p{Ll}{2,}(?![\w'’-]))+")
-_NO_WORD = regex.compile(r"[ivxlcdm]*[ivx]{2}[ivx]*|(.)\1+|[^aeiouy\P{ASCII}]+")
+# An everyday adjective combines freely, unless it has this keyness in the text.
+_KEY = 4.5
+_NO_NOUN_WORTH, _DEFINED_WORTH = 0.3, 1.5
+_COUNTED = regex.compile(r"(?i)\b(?:an?|any|each|every|such|no) $")
 
 
 @dataclass(frozen=True)
 class Missing:
+    """`count` is of sentences, and `short` is its abbreviation."""
+
+    key: str
     word: str
+    pos: str
     count: int
-    score: float
     citations: list[Citation]
+    short: str
+    quotation: Quotation | None
 
 
-def _first(
-    checked: Iterator[Missing | None], most: int, stage: str, progress: Progress
-) -> list[Missing]:
-    found: list[Missing] = []
-    for own in checked:
-        found += [own] if own else []
-        progress(stage, len(found), most)
-        if len(found) == most:
-            break
-    return found
-
-
-class MissingWords:
+class MissingTerms:
     def __init__(self, drafter: Drafter, least: int) -> None:
-        assert drafter.dictionary
-        self.drafter = drafter
-        self.dictionary, self.concordance = drafter.dictionary, drafter.concordance
-        self.models, self.language, self.least = drafter.models, drafter.models.language, least
-        self.counts = self.concordance.vocabulary(least)
+        self.drafter, self.concordance, self.least = drafter, drafter.concordance, least
+        self.language, self.headwords = drafter.models.language, Headwords(drafter)
+        self.candidates = Candidates(drafter, self.headwords, least)
+        self._heard = lru_cache(_SENTENCES_KEPT)(self._hear)
 
-    def _is_listed(self, word: str) -> bool:
-        """In any form, or as a term still to define."""
-        return any(
-            candidates_for(Use("", own, ""), self.dictionary, self.language)
-            or self.dictionary.undefined(own)
-            for own in {word, word if " " in word else lemma_of(word, self.language)}
+    def first(self, most: int, progress: Progress) -> list[Missing]:
+        wanted = max(_CHECKED_EACH * most, _FEWEST_CHECKED)
+        found = list(islice(self._terms(progress, wanted), wanted))
+        candidates = self.candidates
+        counts = on_their_own({own.key: own.count for own in found})
+
+        def score(own: Missing) -> float:
+            if own.key in candidates.stipulated:
+                return candidates.score(own.key, own.count)
+            worth = _NO_NOUN_WORTH if candidates.is_glossary and own.pos != "noun" else 1
+            worth *= _DEFINED_WORTH if own.quotation else 1
+            return worth * candidates.score(own.key, counts[own.key])
+
+        return sorted(filter(score, found), key=score, reverse=True)[:most]
+
+    def _terms(self, progress: Progress, wanted: int) -> Iterator[Missing]:
+        counts, done = self.candidates.counts, set()
+        for key in sorted(counts, key=lambda key: -self.candidates.score(key, counts[key])):
+            if key in done or self.headwords.is_listed(key):
+                continue
+            progress("Looking for terms", len(done), wanted)
+            own = self._checked(key)
+            if own and own.pos != "noun" and key not in self.candidates.stipulated:
+                lemma = self.headwords.lemma(key, own.pos)
+                if lemma != key:
+                    own = None if self.headwords.is_listed(lemma) else self._checked(lemma)
+            if own and own.key not in done:
+                done.add(own.key)
+                yield own
+
+    def _hear(self, sentence: str) -> Hearing:
+        return self.drafter.reader.hear([Sentence(sentence)])[0]
+
+    def _is_free(self, word: str) -> bool:
+        return self.candidates.is_everyday(word) and self.candidates.keyness(word) < _KEY
+
+    def _modifies(self, use: Use) -> bool:
+        """Whether a noun follows, so that the noun phrase goes on."""
+        heard, start = self._heard(use.sentence), use.span[1] + 1
+        nouns = (word for word in heard.words if heard.kind(word) == "noun")
+        return use.after[:1] == " " and any(word[0] == start for word in nouns)
+
+    def _kind(self, use: Use) -> str:
+        """The kind of its last word. Empty for a piece of a phrase, or for a free combination."""
+        heard, (start, end) = self._heard(use.sentence), use.span
+        words = [word for word in heard.words if start <= word[0] < end]
+        listed = (own.span for own in heard.phrases if not own.split)
+        if not words or any(a <= start and end <= b and b - a > end - start for a, b in listed):
+            return ""  # `vice`, in `vice versa`
+        *first, last = kinds = [heard.kind(word) for word in words]
+        if last == GRAMMAR or not is_in_prose(use, self.language):
+            return ""
+        if self.language != "en":
+            return NAME if NAME in kinds else last
+        if first:
+            form = heard.form(words[0])
+            is_clause = "adverb" in first or any(
+                kind == "verb" and not heard.form(word).endswith(("ed", "ing"))
+                for kind, word in zip(first, words, strict=False)
+            )
+            # A verb with its object has no article before it, as `the trained model` has.
+            is_clause |= first[0] == "verb" and not regex.search(r"(?i)\b(an?|the) $", use.before)
+            is_free = first[0] != "noun" and form.islower() and self._is_free(form)
+            if last not in ("noun", NAME) or self._modifies(use) or is_clause or is_free:
+                return ""
+        return last
+
+    def _checked(self, key: str) -> Missing | None:
+        total, found = self.concordance.sample(key, _LOOKED_AT)
+        short, stipulated = (
+            own.get(key, "") for own in (self.candidates.short_forms, self.candidates.stipulated)
         )
+        if stipulated:
+            plain, pos = found, "noun" * (self._pos(found) in ("noun", NAME))
+        else:
+            if " " not in key and self.headwords.is_typo(key, total):
+                return None
+            plain = self._plain(found)
+            if len(plain) < max(_LEAST_PLAIN * len(found), 1 if short else min(self.least, 2)):
+                return None
+            pos, total = (
+                self._pos(plain).replace(NAME, "noun"),
+                round(total * len(plain) / len(found)),
+            )
+        if not plain:
+            return None
+        if short and short.lower() not in function_words(self.language):
+            total += max(self.concordance.count(short) - 1, 0)  # one sentence holds both
+        quoted = [
+            own for word in (key, short) if word for own, _ in self.concordance.quotations(word)
+        ]
+        quoted = [own for own in quoted if own.force > Force.SPELLED]
+        word = stipulated or self._spelling(key, plain)
+        return Missing(key, word, pos, total, plain, short, next(iter(quoted), None))
 
-    def _lemma(self, form: str) -> str:
-        """Only a lemma that the corpus or the lemmatiser bears out."""
-        if (lemma := lemma_of(form, self.language)) != form and lemma.isalpha():
-            return lemma
-        if self.language != "en" or is_known(form, "en"):
-            return form
-        guesses = [own for own, pos in english_readings(form) if pos != "adjective"]
-        found = self.concordance.counts(guesses)
-        return max(found, key=lambda own: found[own], default=form)
+    def _pos(self, citations: list[Citation]) -> str:
+        return max(kinds := [self._kind(own.use) for own in citations], key=kinds.count, default="")
 
-    def _is_typo(self, word: str) -> bool:
-        if is_known(word, self.language):
-            return False
-        near, count = near_spellings(word, self.language), self.counts.get(word, self.least)
-        commoner = [own for own in near if self.counts.get(own, 0) >= _TYPO_RATIO * count]
-        if len(word) < _LONG_WORD:
-            return any(sorted(own) == sorted(word) or len(word) > 4 for own in commoner)
-        return bool(commoner) or any(own[:1] == word[:1] for own in self.dictionary.among(near))
-
-    def _checked(self, word: str, count: int, worth: float) -> Missing | None:
-        found = self.concordance.sample(word, _LOOKED_AT)[1]
+    def _plain(self, found: list[Citation]) -> list[Citation]:
+        """Those that use it as a term. None do if it is a name, or only stands in boilerplate."""
         # `tried` looks like a form of `tri`, but the dictionary has it under `try`.
-        citations = [c for c in found if not self._is_listed(key_of(c.use.target, self.language))]
-        # A capital that starts a sentence says nothing, but one that is never missing does.
-        lower = sum(c.use.target[0].islower() for c in citations)
-        if lower < _LEAST_LOWER * len(citations) and self.language not in ("de", "lb"):
-            return None
-        reads = self.drafter.sampler.read(citations)
-        plain = [read.citation for read in reads if is_plain(read, self.language)]
-        if len(plain) < max(_LEAST_PLAIN * len(citations), min(self.least, 2)):
-            return None
+        unlisted = (
+            c for c in found if not self.headwords.is_listed(key_of(c.use.target, self.language))
+        )
+        plain = [c for c in unlisted if self._kind(c.use)]
+        # A name is not counted, as `a Licensee` and `each Licensee` are.
+        counted = [c.use for c in plain if _COUNTED.search(c.use.before[-9:])]
+        if self.language != "en" or sum(not self._modifies(u) for u in counted) <= len(plain) / 4:
+            # A capital that starts a sentence says nothing, but one that is never missing does.
+            lower = sum(c.use.target.split()[-1][0].islower() for c in plain)
+            if lower < _LEAST_LOWER * len(plain) and self.language not in ("de", "lb"):
+                return []
+            plain = [c for c in plain if self._kind(c.use) != NAME]
         around = [tokenize(c.use.before)[-3:] + tokenize(c.use.after)[:3] for c in plain]
         frames = Counter(pair for own in around for pair in set(pairwise(own)))
-        if len(plain) > 9 and sum(n > _MOST_ALIKE * len(plain) for n in frames.values()) > 1:
-            return None  # boilerplate
-        count = round(count * len(plain) / len(found))
-        return Missing(word, count, worth * count * self._keyness(word, count), plain)
+        is_set = len(plain) > 9 and sum(n > _MOST_ALIKE * len(plain) for n in frames.values()) > 1
+        return [] if is_set else plain
 
-    def _keyness(self, word: str, count: int) -> float:
-        """Beside a glossary, what is commoner here than in English at large matters most."""
-        if not (usual := min(self.models.usual_share(own) or 0 for own in word.split())):
-            return 1.0
-        return math.log2(2 + min(count / self.concordance.tokens / usual, 1000))
-
-    def words(self, most: int, progress: Progress) -> list[Missing]:
-        def checked() -> Iterator[Missing | None]:
-            done = set(function_words(self.language))
-            for form in self.counts:
-                if len(form) < 3 or not form.isalpha() or form in done:
-                    continue
-                if _NO_WORD.fullmatch(form) or self._is_listed(form):
-                    continue
-                if (word := self._lemma(form)) not in done:
-                    done.add(word)
-                    if not (self._is_listed(word) or self._is_typo(form)):
-                        yield self._checked(word, self.concordance.count(word), 1)
-
-        # Forms come commonest first, and keyness may yet change their order.
-        return _first(checked(), 4 * most, "Looking for words", progress)
-
-    def _runs(self, sentences: Sequence[str]) -> Counter[tuple[str, ...]]:
-        runs, grammar = Counter[tuple[str, ...]](), function_words(self.language)
-        for sentence in sentences:
-            for run in _PLAIN_RUN.findall(sentence):
-                words = [word * (word not in grammar) for word in run.split()]
-                runs.update(filter(all, pairwise(words)))
-                runs.update(filter(all, zip(words, words[1:], words[2:], strict=False)))
-        return runs
-
-    def phrases(self, most: int, progress: Progress) -> list[Missing]:
-        """Two or three words that keep together far more than by chance."""
-        sentences = self.concordance.sentences(_PHRASE_SENTENCES)
-        runs = self._runs(sentences)
-        scale, tokens = len(self.concordance) / len(sentences), self.concordance.tokens
-        scale = scale if len(sentences) > _PHRASE_SENTENCES / 2 else 1
-        longer: dict[tuple[str, ...], list[tuple[str, ...]]] = defaultdict(list)
-        for run in (run for run, count in runs.items() if len(run) == 3 and count >= self.least):
-            longer[run[:2]].append(run)
-            longer[run[1:]].append(run)
-
-        def checked() -> Iterator[Missing | None]:
-            done = set()
-            for pair, count in runs.most_common():
-                if count < max(self.least, 3):
-                    return
-                own, joint = [self.counts.get(word, count) for word in pair], scale * count
-                if len(pair) > 2 or joint < _LEAST_BOUND * min(own) or joint >= tokens:
-                    continue
-                information = math.log(joint * tokens / own[0] / own[1])
-                if information < _LEAST_ASSOCIATION * -math.log(joint / tokens):
-                    continue
-                whole = next((run for run in longer[pair] if runs[run] > 0.8 * count), pair)
-                phrase = " ".join(whole)
-                if self.language == "en":
-                    singular = " ".join([*whole[:-1], lemma_of(whole[-1], "en")])
-                    phrase = singular if phrase.endswith("s") else phrase
-                if phrase not in done and not self._is_listed(key_of(phrase)):
-                    done.add(phrase)
-                    yield self._checked(phrase, self.concordance.count(phrase), _PHRASE_WORTH)
-
-        return _first(checked(), most, "Looking for phrases", progress)
+    def _spelling(self, key: str, citations: list[Citation]) -> str:
+        """The key, with the capitals and hyphens that it has inside sentences."""
+        forms = [c.use.target for c in citations if regex.search(r"\p{L}", c.use.before)]
+        own = [form for form in forms if key_of(form, self.language) == key]
+        if own:
+            return max(own, key=own.count)
+        word = regex.sub(r"\w+$", key.split()[-1], forms[0]) if forms else key
+        return word if key_of(word, self.language) == key else key

@@ -10,8 +10,11 @@ import numpy as np
 from glossator.entry.describing import Unnamed, in_order
 from glossator.entry.drafter import Drafter
 from glossator.entry.sampling import Read
-from glossator.gaps.plain import is_plain
+from glossator.gaps.headwords import Headwords
+from glossator.gaps.plain import is_in_prose
 from glossator.progress import Progress
+from glossator.reading.kinds import likeliest
+from glossator.reading.reading import Reading
 from glossator.text.keys import key_of
 from glossator.text.sentence import Sentence
 from glossator.text.tokens import tokenize
@@ -33,14 +36,27 @@ class NewSense:
         return self.sense.group.newness * math.log1p(self.count) ** 2
 
 
-def _doubts(drafter: Drafter, sample: int, progress: Progress) -> dict[str, list[float]]:
+def _is_own(unit: Reading, headwords: Headwords) -> bool:
+    """Not so for `felt` as a verb where `feel` is unlisted. That is a missing word."""
+    lemma = headwords.lemma(key_of(unit.use.target), likeliest(unit.kinds))
+    return headwords.is_listed(lemma)
+
+
+def _doubts(
+    drafter: Drafter, headwords: Headwords, sample: int, progress: Progress
+) -> dict[str, list[float]]:
     """How little each use of each common word fits its senses, in sentences from all over."""
     sentences, found = drafter.concordance.sentences(sample), defaultdict(list)
     for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
         progress("Reading sentences", start, len(sentences))
         lines = [Sentence(text) for text in sentences[start : start + _SENTENCES_AT_ONCE]]
         for unit in (unit for own in drafter.reader.read(lines) for unit in own):
-            if unit.sense and not unit.is_name and len(unit.words) == 1:
+            if (
+                unit.sense
+                and not unit.is_name
+                and len(unit.words) == 1
+                and _is_own(unit, headwords)
+            ):
                 # Word vectors give no chance of none, and then the fit must serve.
                 doubt = -float(unit.fits.max()) if unit.bar is None else unit.none
                 found[key_of(unit.sense.word)].append(doubt)
@@ -58,9 +74,14 @@ def _suspects(doubts: dict[str, list[float]], least: int) -> list[str]:
     return sorted(worse, key=lambda w: (usual - worse[w]).sum() / (len(worse[w]) + _PRIOR_USES))
 
 
-def _is_free(reads: Sequence[Read], language: str) -> bool:
+def _is_free(reads: Sequence[Read], headwords: Headwords) -> bool:
     """Not so if it is mostly part of a compound, or set in one phrase."""
-    plain = [read.citation.use for read in reads if is_plain(read, language)]
+    plain = [
+        citation.use
+        for citation, unit in reads
+        if unit.is_ordinary and len(unit.words) <= len(tokenize(citation.use.target))
+        if is_in_prose(citation.use, headwords.language) and _is_own(unit, headwords)
+    ]
     frames = Counter((*tokenize(use.before)[-1:], "", *tokenize(use.after)[:1]) for use in plain)
     return 2 * len(plain) > len(reads) and (
         len(plain) < 8 or 2 * max(frames.values()) <= len(plain)
@@ -71,7 +92,8 @@ def new_senses(
     drafter: Drafter, most: int, sample: int, least: int, progress: Progress
 ) -> Iterator[NewSense]:
     """The likeliest suspects are sorted as an entry is, on uses of their own."""
-    suspects = _suspects(_doubts(drafter, sample, progress), least)
+    headwords = Headwords(drafter)
+    suspects = _suspects(_doubts(drafter, headwords, sample, progress), least)
     suspects = suspects[: max(_SUSPECTS_EACH * most, _FEWEST_SUSPECTS)]
     for number, word in enumerate(suspects):
         progress("Looking closer", number, len(suspects))
@@ -87,6 +109,6 @@ def new_senses(
             )
             for own in in_order(drawn.reads, found)
             if own.group.new and len(own.uses) >= least
-            if _is_free([drawn.reads[row] for row in own.group.rows], drafter.models.language)
+            if _is_free([drawn.reads[row] for row in own.group.rows], headwords)
         ]
         yield from sorted(new, key=lambda sense: -sense.score)[:1]

@@ -10,7 +10,7 @@ from glossator.entry.drafter import Drafter
 from glossator.entry.sampling import cited
 from glossator.errors import GlossatorError
 from glossator.files.opening import Paths
-from glossator.gaps.missing import MissingWords
+from glossator.gaps.missing import MissingTerms
 from glossator.gaps.new_senses import new_senses
 from glossator.progress import Progress, silent
 from glossator.reading.glosses import Gloss
@@ -23,7 +23,7 @@ SENTENCES, MOST_SENTENCES, MOST_TOP = 8000, 1_000_000, 1000
 class Gap:
     """`count` is of sentences. `similar` has words that are used as the new sense is.
 
-    `gloss` is written, if there is a writer.
+    `gloss` is the text's own definition, or else is written, if there is a writer.
     """
 
     word: str
@@ -32,6 +32,7 @@ class Gap:
     examples: list[CitedUse]
     similar: list[str] = field(default_factory=list)
     gloss: Gloss | None = None
+    abbreviation: str = ""
 
 
 @dataclass(frozen=True)
@@ -71,23 +72,25 @@ def find_gaps(
     describer, size, words = drafter.describer, len(drafter.concordance), []
     uses = []
     if "missing" in kinds:
-        lacking = MissingWords(drafter, min_count)
-        missing = lacking.words(top, progress) + lacking.phrases(top, progress)
-        for own in sorted(missing, key=lambda m: -m.score)[:top]:
+        for own in MissingTerms(drafter, min_count).first(top, progress):
             examples = illustration.examples([*map(cited, own.citations)], describer.frequency)
-            words.append(Gap(own.word, "missing", own.count, examples))
+            quoted = Gloss.quoting(own.quotation, own.word, own.pos) if own.quotation else None
+            words.append(Gap(own.word, "missing", own.count, examples, [], quoted, own.short))
             uses.append((own.word, [citation.use for citation in own.citations]))
     if "new sense" in kinds:
         found = new_senses(drafter, top, sample, min_count, progress)
         for new in sorted(found, key=lambda own: -own.score)[:top]:
             examples = illustration.examples(new.sense.uses, describer.frequency)
             uses.append((new.word, [use.use(new.word) for use in new.sense.uses]))
-            words.append(
-                Gap(new.word, "new sense", new.count, examples, describer.similar(uses[-1][1]))
-            )
+            (found_in,) = describer.quotations(new.word, [new.sense])
+            quoted = Gloss.quoting(found_in[0], new.word, "") if found_in else None
+            similar = describer.similar(uses[-1][1])
+            words.append(Gap(new.word, "new sense", new.count, examples, similar, quoted))
     # Only a language model's gloss is good enough to offer.
     writing = drafter.models.writing if drafter.models.language_model else None
-    for done, gloss in enumerate(writing.drafts(drafter.reader, uses) if writing else ()):
-        words[done] = replace(words[done], gloss=gloss)
-        progress("Writing glosses", done + 1, len(words))
+    wanted = [at for at, gap in enumerate(words) if not gap.gloss]
+    drafts = writing.drafts(drafter.reader, [uses[at] for at in wanted]) if writing else ()
+    for done, gloss in enumerate(drafts):
+        words[wanted[done]] = replace(words[wanted[done]], gloss=gloss)
+        progress("Writing glosses", done + 1, len(wanted))
     return Gaps(size, min(sample, size) * ("new sense" in kinds), words)

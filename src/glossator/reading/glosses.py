@@ -9,6 +9,7 @@ import numpy as np
 from glossator.dictionary.offence import label_of
 from glossator.reading.reading import Reading
 from glossator.reading.weights import NONSENSE_BELOW
+from glossator.text.definitions import Quotation
 
 _JUNK_BELOW, _USUAL_TOP = 0.05, 3
 
@@ -23,7 +24,7 @@ class Gloss:
 
     text: str
     score: float
-    origin: Literal["generated", "dictionary"]
+    origin: Literal["generated", "dictionary", "quoted"]
     lemma: str
     pos: str
     because: list[str]
@@ -36,6 +37,15 @@ class Gloss:
     hint: str = ""
     translation: list[str] = field(default_factory=list)
     meaning: str | None = None
+
+    @classmethod
+    def quoting(cls, quotation: Quotation, lemma: str, pos: str) -> "Gloss":
+        """The text's own definition is not weighed. Its `source` is its place."""
+        return cls(quotation.text, 1.0, "quoted", lemma, pos, [], source=quotation.place)
+
+    @property
+    def quoted(self) -> str:
+        return f"quoted from {self.source}" * (self.origin == "quoted")
 
 
 def glosses_of(reading: Reading, because: Sequence[list[str]] = ()) -> list[Gloss]:

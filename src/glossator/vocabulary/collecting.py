@@ -1,9 +1,11 @@
 """Gathers tagged words into a row for each meaning, and puts the most useful first."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import PurePath
 
 from glossator.dictionary.credits import credits_of
 from glossator.dictionary.hints import Explainer
@@ -16,6 +18,8 @@ from glossator.tag.learner import NOTHING_KNOWN, USUAL_LEVEL, Learner
 from glossator.tag.levels import level_name
 from glossator.tag.tagger import TaggedSentence
 from glossator.tag.words import TaggedWord
+from glossator.text.definitions import FOLLOWING, Quotation, quotation_at
+from glossator.text.target import Use
 from glossator.text.words import unbroken
 from glossator.vocabulary.worth import worth
 
@@ -36,12 +40,17 @@ class Example:
     source: str
     place: str
 
+    @property
+    def cited(self) -> str:
+        return ", ".join(filter(None, [PurePath(self.source).name.strip("-"), self.place]))
+
 
 @dataclass(frozen=True)
 class Meaning:
     """In a terminology report, `unfit` holds the uses that fit none of the term's senses.
 
     `card` is the id that the meaning has in every book, whichever of its senses fits here.
+    `quoted` is the text's own definition of a term, and `quoted_from` is its place.
     """
 
     lemma: str
@@ -63,6 +72,8 @@ class Meaning:
     translation: list[str] = field(default_factory=list)
     gender: str = ""
     card: str | None = None
+    quoted: str = ""
+    quoted_from: str = ""
 
 
 @dataclass(frozen=True)
@@ -178,6 +189,24 @@ def _gathered(
     return list(found.values())
 
 
+def _noting_definitions(
+    sentences: Iterable[TaggedSentence], glossaries: list[str], found: dict[str, Quotation]
+) -> Iterator[TaggedSentence]:
+    """The same sentences. The plainest definition of each term is put in `found`."""
+    waiting = iter(sentences)
+    window = deque(islice(waiting, FOLLOWING))
+    while window:
+        window.extend(islice(waiting, 1))
+        sentence = window.popleft()
+        following = [own.sentence.strip() for own in window if own.source == sentence.source]
+        for word in (word for word in sentence.words if word.source in glossaries):
+            at = _example(sentence, word, "en")
+            own = quotation_at(Use.at(at.sentence, at.start, at.end), following, at.cited)
+            if own and own.force > found.setdefault(word.lemma, own).force:
+                found[word.lemma] = own
+        yield sentence
+
+
 def _without_doubtful_twins(found: list[_Uses]) -> list[_Uses]:
     """A meaning with no sure use counts toward its word's likeliest, and gets no row of its own."""
     by_word = defaultdict(list)
@@ -231,12 +260,15 @@ def collect(
         raise GlossatorError("--top must be at least 1.")
     language, explainer = dictionary.language, Explainer(dictionary)
     if level is None and not looked_up and (glossaries := _glossaries(dictionary)):
-        found, learner = (
-            _gathered(sentences, glossaries, language),
-            Learner(dictionary, None, known),
-        )
+        quoted, learner = dict[str, Quotation](), Learner(dictionary, None, known)
+        if language == "en":
+            sentences = _noting_definitions(sentences, glossaries, quoted)
+        found = _gathered(sentences, glossaries, language)
         ranked = sorted((own for own in found if learner.lacks(own.surest)), key=lambda u: -u.count)
         words = [uses.meaning("", explainer, language) for uses in ranked[:top]]
+        for at, word in enumerate(words):
+            if own := quoted.pop(word.lemma, None):  # it goes with the term's commonest sense
+                words[at] = replace(word, quoted=own.text, quoted_from=own.place)
         unused = _unused(dictionary, glossaries, found)
         return Vocabulary(title, language, None, words, unused, credits_of(dictionary, glossaries))
     need_extra("vocabulary", "A vocabulary")

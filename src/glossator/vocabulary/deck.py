@@ -12,7 +12,7 @@ from html import escape
 
 from glossator.errors import need_extra
 from glossator.vocabulary.collecting import Meaning, Vocabulary
-from glossator.vocabulary.wording import cited, marked, remarks
+from glossator.vocabulary.wording import marked, remarks
 
 _FIELDS = [
     *("Word", "Part of speech", "Sentence", "Hint", "Translation"),
@@ -50,7 +50,7 @@ def _fields(word: Meaning, credit: str) -> list[str]:
     best, hint = word.examples[:1], word.hint or word.gloss
     front = word.lemma, ", ".join(filter(None, [word.pos, word.gender]))
     back = hint + remarks(word), ", ".join(word.translation), word.gloss * (word.gloss != hint)
-    notes = word.level or word.status, "".join(map(cited, best)), credit
+    notes = word.level or word.status, "".join(own.cited for own in best), credit
     sentence = "".join(marked(own, _card_text, "<b>", "</b>") for own in best)
     return [*map(_card_text, front), sentence, *map(_card_text, (*back, *notes))]
 

@@ -14,7 +14,7 @@ from glossator.text.keys import folded
 from glossator.text.markdown import escaped
 from glossator.vocabulary.collecting import Example, Meaning, Vocabulary
 from glossator.vocabulary.deck import deck_of
-from glossator.vocabulary.wording import cited, facts_of, marked, remarks, shown_gloss
+from glossator.vocabulary.wording import facts_of, marked, quotation, remarks, shown_gloss
 
 UNFIT = "Fits none of the senses"
 _PAGE = """<!doctype html>
@@ -55,17 +55,19 @@ def _table(vocabulary: Vocabulary, separator: str) -> bytes:
             "dictionary",
             "hint",
             "translation",
+            *["defined in the text"] * (not vocabulary.level),
         ]
     ]
     for word in vocabulary.words + vocabulary.unused:
-        unfit = "\n".join(f"{marked(own, str, '*', '*')} ({cited(own)})" for own in word.unfit)
+        unfit = "\n".join(f"{marked(own, str, '*', '*')} ({own.cited})" for own in word.unfit)
         own = [word.level] if vocabulary.level else [word.status, str(len(word.unfit)), unfit]
-        best = [[marked(one, str, "*", "*"), cited(one)] for one in word.examples] or [["", ""]]
+        best = [[marked(one, str, "*", "*"), one.cited] for one in word.examples] or [["", ""]]
         source = (
             word.id or "",
             vocabulary.credits.get(word.source or "", ""),
             word.hint,
             ", ".join(word.translation),
+            *[quotation(word)] * (not vocabulary.level),
         )
         rows.append(
             [
@@ -86,8 +88,8 @@ def _in_alphabet(vocabulary: Vocabulary) -> list[Meaning]:
 
 
 def _quoted(word: Meaning) -> Iterator[tuple[Example, str]]:
-    yield from ((example, cited(example)) for example in word.examples[:1])
-    yield from ((example, f"{UNFIT}: {cited(example)}") for example in word.unfit)
+    yield from ((example, example.cited) for example in word.examples[:1])
+    yield from ((example, f"{UNFIT}: {example.cited}") for example in word.unfit)
 
 
 def _html(vocabulary: Vocabulary) -> bytes:

@@ -1,7 +1,6 @@
 """How a vocabulary's rows are worded, in every format."""
 
 from collections.abc import Callable
-from pathlib import PurePath
 
 from glossator.dictionary.types import DRAFT
 from glossator.vocabulary.collecting import Example, Meaning
@@ -13,8 +12,8 @@ def marked(example: Example, as_text: Callable[[str], str], opening: str, closin
     return f"{before}{opening}{word}{closing}{after}"
 
 
-def cited(example: Example) -> str:
-    return ", ".join(filter(None, [PurePath(example.source).name.strip("-"), example.place]))
+def quotation(word: Meaning) -> str:
+    return f"“{word.quoted}” (quoted from {word.quoted_from})" * bool(word.quoted)
 
 
 def remarks(word: Meaning) -> str:
@@ -25,8 +24,9 @@ def remarks(word: Meaning) -> str:
 
 
 def shown_gloss(word: Meaning) -> str:
-    """The translation and the hint lead, and the dictionary's wording follows."""
-    parts = dict.fromkeys(filter(None, [", ".join(word.translation), word.hint, word.gloss]))
+    """The text's definition, the translation and the hint come before the dictionary's wording."""
+    leading = quotation(word), ", ".join(word.translation), word.hint
+    parts = dict.fromkeys(filter(None, [*leading, word.gloss]))
     return " — ".join(parts) + remarks(word)
 
 
