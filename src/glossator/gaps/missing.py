@@ -67,7 +67,7 @@ class MissingTerms:
         return sorted(filter(score, found), key=score, reverse=True)[:most]
 
     def _terms(self, progress: Progress, wanted: int) -> Iterator[Missing]:
-        counts, done = self.candidates.counts, set()
+        counts, done = self.candidates.counts, set[str]()
         for key in sorted(counts, key=lambda key: -self.candidates.score(key, counts[key])):
             if key in done or self.headwords.is_listed(key):
                 continue
