@@ -24,7 +24,7 @@ from glossator.text.attended import AttendedWord
 from glossator.text.definitions import Quotation, plainest, quotations_in
 from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
-from glossator.text.lemmas import english_readings, guessed_lemmas, lemma_of
+from glossator.text.lemmas import english_readings, guessed_lemmas
 from glossator.text.target import Use
 from glossator.writing.written import Unlisted
 
@@ -85,11 +85,11 @@ class Answerer:
         use, sense = replace(read.reading.use, lemma=read.whole.lemma), read.reading.sense
         return Unlisted(sense.word if sense else self.models.headword(use), read.readings, read.pos)
 
-    def _quotation(self, use: Use) -> Quotation | None:
+    def _quotation(self, use: Use, within: str = "") -> Quotation | None:
         """The definition that the use's own paragraph gives."""
         if self.models.language != "en":
             return None
-        return plainest(quotations_in(use.sentence, use.lemma or lemma_of(use.target, "en")))
+        return plainest(quotations_in(use.sentence, use.lemma or use.target, within))
 
     def pooled(
         self, given: list[Use], pos: str, top: int | None, quoted: Sequence[Quotation] | None = None
@@ -105,8 +105,10 @@ class Answerer:
             uses = [use if self._is_listed(use) else replace(use, lemma=word) for use in uses]
         readings = self.reader.read_uses(uses, pos)
         (reading,) = self.reader.weighed([pooled(readings)]) if len(readings) > 1 else readings
-        quotation = plainest(filter(None, map(self._quotation, uses)) if quoted is None else quoted)
-        read = Read(uses[0], pos, reading, readings, quotation)
+        if quoted is None:
+            named = ((use, f"text {n}, " * (len(uses) > 1)) for n, use in enumerate(uses, 1))
+            quoted = [own for pair in named if (own := self._quotation(*pair))]
+        read = Read(uses[0], pos, reading, readings, plainest(quoted))
         return self.answers([read], top, True, strict=True)[0]
 
     def _common_lemma(self, uses: Sequence[Use]) -> str:

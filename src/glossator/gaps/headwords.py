@@ -38,7 +38,7 @@ class Headwords:
             if (is_known(own, "en") and self._frequency(own) > least)
             or (own in seen and (readings or self._frequency(own) > least))
         ]
-        return max(real, key=self._frequency, default=form)
+        return max(real, key=lambda own: (seen.get(own, 0), self._frequency(own)), default=form)
 
     def singular(self, key: str) -> str:
         """Of a word, or of an English phrase by its last word."""

@@ -27,7 +27,8 @@ _LOOKED_AT, _CHECKED_EACH, _FEWEST_CHECKED, _SENTENCES_KEPT = 12, 3, 40, 1000
 _LEAST_PLAIN, _LEAST_LOWER, _MOST_ALIKE = 0.5, 0.25, 0.7
 # An everyday adjective combines freely, unless it has this keyness in the text.
 _KEY = 4.5
-_NO_NOUN_WORTH, _DEFINED_WORTH = 0.3, 1.5
+# Beside a glossary, by part of speech. Verbs and adverbs are seldom its terms.
+_WORTH_OF, _OTHER_WORTH, _DEFINED_WORTH = {"noun": 1.0, "adjective": 0.3}, 0.1, 1.5
 _COUNTED = regex.compile(r"(?i)\b(?:an?|any|each|every|such|no) $")
 
 
@@ -60,7 +61,7 @@ class MissingTerms:
         def score(own: Missing) -> float:
             if own.key in candidates.stipulated:
                 return candidates.score(own.key, own.count)
-            worth = _NO_NOUN_WORTH if candidates.is_glossary and own.pos != "noun" else 1
+            worth = _WORTH_OF.get(own.pos, _OTHER_WORTH) if candidates.is_glossary else 1
             worth *= _DEFINED_WORTH if own.quotation else 1
             return worth * candidates.score(own.key, counts[own.key])
 
@@ -143,7 +144,8 @@ class MissingTerms:
             own for word in (key, short) if word for own, _ in self.concordance.quotations(word)
         ]
         quoted = [own for own in quoted if own.force > Force.SPELLED]
-        word = stipulated or self._spelling(key, plain)
+        has_capital = stipulated.rpartition(" ")[2][:1].isupper()
+        word = stipulated if has_capital else self._spelling(key, plain)
         return Missing(key, word, pos, total, plain, short, next(iter(quoted), None))
 
     def _pos(self, citations: list[Citation]) -> str:

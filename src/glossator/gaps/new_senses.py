@@ -15,6 +15,7 @@ from glossator.gaps.plain import is_in_prose
 from glossator.progress import Progress
 from glossator.reading.kinds import likeliest
 from glossator.reading.reading import Reading
+from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
 from glossator.text.sentence import Sentence
 from glossator.text.tokens import tokenize
@@ -37,9 +38,9 @@ class NewSense:
 
 
 def _is_own(unit: Reading, headwords: Headwords) -> bool:
-    """Not so for `felt` as a verb where `feel` is unlisted. That is a missing word."""
+    """Not so for grammar, nor for the verb `felt` where `feel` is a missing word."""
     lemma = headwords.lemma(key_of(unit.use.target), likeliest(unit.kinds))
-    return headwords.is_listed(lemma)
+    return lemma not in function_words(headwords.language) and headwords.is_listed(lemma)
 
 
 def _doubts(

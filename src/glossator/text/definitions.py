@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import regex
 
-from glossator.text.target import Use, occurrences
+from glossator.text.keys import key_of
+from glossator.text.lemmas import english_readings
+from glossator.text.target import Use, runs_of
 from glossator.text.tokens import sentence_spans, with_whole_lines
 from glossator.text.wrapping import wrapping_width
 
@@ -19,12 +21,12 @@ _IN_QUOTES = regex.compile(r"""(?<!\w)["“‘'](\p{L}[\w -]{0,60}\w)[.,]?["”�
 _OPENS, _CLOSES = regex.compile(r"""["“‘']$"""), regex.compile(r"""[.,]?["”’']""")
 # What may come before a sentence's subject: a number, a setting, or another name for it.
 _LEAD = regex.compile(
-    r"""(?i)(?:[^\p{L}]*|\(\w{1,3}\)\s)(?:(?:in|for|as|here|within)\b[^,;]{0,60},\s)?
+    r"""(?i)(?:[^\p{L}]*|\(\w{1,3}\)\s)(?:(?:in|for|as|within)\b[^,;]{0,60},\s|here,?\s)?
     (?:[^,;()]{1,50}(?:,?\s\(?(?:also\s)?(?:known\sas|called)|,\sor|["”]\s\(?or)\s)?
     (?:the\s(?:term|word|phrase)\s|(?P<article>an?|the|to|this)\s)?["“‘']?""",
     regex.VERBOSE,
 )
-_ASIDES = r"(?:\s?\([^()]*\)|,?\s(?:or|also\sknown\sas|also\scalled)\s[^,;()]{1,50}?|[,)])*"
+_ASIDES = r"(?:\s?\([^()]*\)|,?\s(?:or|also\sknown\sas|also\scalled)\s[^,;()]{1,50}?|[,)]){0,4}"
 _MEANS = (
     r"(?:also\s|shall\s)?(?:means?|refers?\sto|denotes|(?:is|are|be)\sdefined\s(?:as|to\sbe)"
     r"|stands\sfor)(?!\s(?:and|or|of|from|by|for|is|are|was|were)\b)"  # `means` is a noun too
@@ -32,7 +34,7 @@ _MEANS = (
 _STIPULATED = regex.compile(
     rf"""{_ASIDES}(?:,?\s[^;.]{{1,80}}?)??\s{_MEANS}\b[:,]?\s?(?P<text>.*)
     |{_ASIDES}(?:\s(?:of|for)\s[^,;.]{{1,60}}?)??
-    \s(?:is\s(?=(?:an?|the|any)\s)|are\s(?=(?:\w+\s)?\w+s\s))(?P<text>.+)""",
+    \s(?:is\s(?=(?:an?|the|any|one\s(?:that|in\swhich))\s)|are\s(?=(?:\w+\s){{0,2}}\w+s\s))(?P<text>.+)""",
     regex.VERBOSE,
 )
 _STATED = regex.compile(rf"{_ASIDES}\s(?!mean\s|refer\s){_MEANS}\s(?!that\b)(?P<text>.+)")
@@ -61,7 +63,9 @@ _BRACKETED = regex.compile(
 )
 _ENDS_PHRASE = regex.compile(r"\s*(?:$|[.,;:()]|(?:and|or|which|because)\b)")
 _ITEM = regex.compile(r"\(?\w{1,3}\)|[-•*]\s")
-_SHORT_FORM = regex.compile(r"\s\((\p{L}?\p{Lu}[\p{L}\d]{0,6}?\p{Lu}\d?)s?\)")
+_SHORT_FORM = regex.compile(
+    r"""["”]?\s\((?:(?:or|the)\s)?["“]?(\p{L}?\p{Lu}[\p{L}\d]{0,6}?\p{Lu}\d?)s?["”]?\)"""
+)
 
 
 class Force(IntEnum):
@@ -156,7 +160,13 @@ def plainest(quotations: Iterable[Quotation]) -> Quotation | None:
     return max(quotations, key=lambda own: own.force, default=None)
 
 
-def quotations_in(text: str, word: str) -> Iterator[Quotation]:
+def _singulars(word: str) -> set[str]:
+    """By rule, since the lemmatiser is too slow to load for one question."""
+    key = key_of(word)
+    return {key, *(lemma for lemma, pos in english_readings(key) if pos == "noun")}
+
+
+def quotations_in(text: str, word: str, within: str = "") -> Iterator[Quotation]:
     """Of a word in a paragraph. Their places are the numbers of its sentences."""
     lines = with_whole_lines(text, wrapping_width(text) or 0).split("\n")
     sentences = [
@@ -165,8 +175,10 @@ def quotations_in(text: str, word: str) -> Iterator[Quotation]:
         for span in sentence_spans(line)
         if (own := line[slice(*span)].strip())
     ]
+    wanted, size = _singulars(word), len(key_of(word).split())
     for number, sentence in enumerate(sentences, 1):
-        for span in occurrences(sentence, word, "en"):
-            following = sentences[number : number + FOLLOWING]
-            if found := quotation_at(Use.at(sentence, *span), following, f"sentence {number}"):
+        following, place = sentences[number : number + FOLLOWING], f"{within}sentence {number}"
+        for span, words in runs_of(sentence, size):
+            is_term = not wanted.isdisjoint(_singulars(" ".join(words)))
+            if is_term and (found := quotation_at(Use.at(sentence, *span), following, place)):
                 yield found
