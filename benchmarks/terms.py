@@ -43,12 +43,12 @@ def key(term):
 
 def judge(name, gap, kind):
     mark = hashlib.sha256(gap.gloss.text.encode()).hexdigest()[:8] if gap.gloss else "none"
-    if (label := labels.get((name, gap.word, mark))) is None and gap.gloss:
+    if (label := labels.get((name, key(gap.word), mark))) is None and gap.gloss:
         print(f"  ?\t{name}\t{gap.word}\t{mark}\t{gap.gloss.origin}: {gap.gloss.text[:300]}")
     totals.update({kind: 1, f"{kind}, right": label == "yes"})
 
 
-labels = {(r["document"], r["term"], r["hash"]): r["right"] for r in rows("terms_labels.tsv")}
+labels = {(r["document"], key(r["term"]), r["hash"]): r["right"] for r in rows("terms_labels.tsv")}
 totals = Counter()
 with tempfile.TemporaryDirectory() as folder:
     (glossary := Path(folder, "glossary.csv")).write_text("word,gloss\nwidget,a small device\n")
@@ -70,13 +70,13 @@ with tempfile.TemporaryDirectory() as folder:
         print("  not quoted:", [g.word for g in gaps if key(g.word) in defined and not g.gloss])
         for gap in gaps:
             if key(gap.word) in defined:
-                judge(name, gap, "defined in the text")
+                judge(name, gap, "defined in the text, and so to be quoted")
             elif gap.gloss:
                 judge(name, gap, "quoted, though not listed as defined")
         if sys.argv[1:]:
             top = [at for at, gap in enumerate(gaps, 1) if not gap.gloss][:WRITTEN][-1]
             for gap in glossator.find_gaps(top=top, **asked).words:
-                if not (gap.gloss and gap.gloss.quoted):
+                if key(gap.word) not in defined and not (gap.gloss and gap.gloss.quoted):
                     judge(name, gap, "written")
 for name, count in totals.items():
     print(f"{name}: {count}")

@@ -17,6 +17,7 @@ def defined(text, word):
         ('We lend you a straw hive (the "Skep") for a year.', "We lend you a straw hive"),
         ("The term skep refers to a straw hive.", "a straw hive"),
         ("In beekeeping, a skep (or skip) is a hive of straw.", "a hive of straw"),
+        ("A skep is one that bees live in.", "one that bees live in"),
         ("Skeps are hives that are made of straw.", "hives that are made of straw"),
         ("A hive woven from straw is called a skep.", "A hive woven from straw"),
         ("They kept a straw hive, known as a skep.", "They kept a straw hive, known as a skep"),

@@ -18,7 +18,7 @@ _LEAST_ASSOCIATION, _LEAST_BESIDE_GLOSSARY = 0.6, 0.25
 _STIPULATED_WORTH, _STIPULATED_KEYNESS = 5, 7
 _PHRASE_WORTH, _PHRASE_WORTH_BESIDE_GLOSSARY = 0.6, 1.4
 _EVERYDAY_SHARE, _EVERYDAY_WORTH = 6e-5, 0.6
-# In a general corpus of more words than this, one document's stipulations count for nothing.
+# More words than this, beside a general dictionary, are taken for a corpus on no one subject.
 _LONGEST_DOCUMENT = 200_000
 _WORD = r"\p{L}[\p{L}\d]*+(?:-[\p{L}\d]++)*+(?![\w'’])"
 _RUN = regex.compile(rf"(?<![\w'’-]){_WORD}(?: {_WORD})*")
@@ -31,6 +31,7 @@ class Candidates:
     def __init__(self, drafter: Drafter, headwords: Headwords, least: int) -> None:
         self._models, self._headwords = drafter.models, headwords
         self.is_glossary, self.tokens = drafter.reader.is_glossary, drafter.concordance.tokens
+        self._has_subject = self.is_glossary or self.tokens < _LONGEST_DOCUMENT
         self.stipulated: dict[str, str] = {}
         self.short_forms: dict[str, str] = {}
         self.forms, runs = drafter.concordance.vocabulary(1), Counter[str]()
@@ -77,7 +78,7 @@ class Candidates:
         for short, long in abbreviations(sentence):
             if len((key := key_of(long)).split()) <= LONGEST_PHRASE:
                 self.short_forms.setdefault(self._headwords.singular(key), short)
-        for use in in_quotes(sentence) * (self.is_glossary or self.tokens < _LONGEST_DOCUMENT):
+        for use in in_quotes(sentence) * self._has_subject:
             found, key = quotation_at(use, following, ""), key_of(use.target)
             if found and found.force == Force.STIPULATED and len(key.split()) <= LONGEST_PHRASE:
                 self.stipulated.setdefault(self._headwords.singular(key), use.target)
@@ -110,7 +111,7 @@ class Candidates:
         phrase = _PHRASE_WORTH_BESIDE_GLOSSARY if self.is_glossary else _PHRASE_WORTH
         word = _EVERYDAY_WORTH if self.is_glossary and self.is_everyday(key) else 1
         worth = phrase if len(words) > 1 else word
-        return worth * keyness**2 * math.sqrt(count)
+        return worth * (keyness**2 * math.sqrt(count) if self._has_subject else keyness * count)
 
 
 def on_their_own(counts: dict[str, float]) -> dict[str, float]:

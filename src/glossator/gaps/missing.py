@@ -149,7 +149,8 @@ class MissingTerms:
         return Missing(key, word, pos, total, plain, short, next(iter(quoted), None))
 
     def _pos(self, citations: list[Citation]) -> str:
-        return max(kinds := [self._kind(own.use) for own in citations], key=kinds.count, default="")
+        kinds = [kind for own in citations if (kind := self._kind(own.use))]
+        return max(kinds, key=kinds.count, default="")
 
     def _plain(self, found: list[Citation]) -> list[Citation]:
         """Those that use it as a term. None do if it is a name, or only stands in boilerplate."""
@@ -174,6 +175,7 @@ class MissingTerms:
     def _spelling(self, key: str, citations: list[Citation]) -> str:
         """The key, with the capitals and hyphens that it has inside sentences."""
         forms = [c.use.target for c in citations if regex.search(r"\p{L}", c.use.before)]
+        forms = [form for form in forms if form.islower()] or forms  # a heading has capitals
         own = [form for form in forms if key_of(form, self.language) == key]
         if own:
             return max(own, key=own.count)

@@ -42,7 +42,7 @@ _PRAISE = "most|more|best|only|very|good|major|main|important|common|typical|exa
 # A kind alone, as in `a disaster`, defines nothing. What sets the thing apart must follow.
 _SAID = regex.compile(
     rf"""{_ASIDES}(?:,\s[^;.]{{1,150}}?,|(?P<of>\sof\san?\s[^,;.]{{1,30}}?))??
-    \s(?:is\s(?=(?:an?|the|any)\s)|are\s(?=(?:[\w-]+\s){{0,3}}\w+s\s))
+    \s(?:is\s(?=(?:an?|the|any|one\s(?:that|in\swhich))\s)|are\s(?=(?:[\w-]+\s){{0,3}}\w+s\s))
     (?!(?:\w+\s)?(?:{_PRAISE}|\w+est|\w+ly)\b)
     (?P<text>(?!\w+(?:ed|ing|times|ways)\s|(?:of|in|on|at|by|for|to)\s)(?:[\w,-]+\s){{1,6}}?
     (?:of|that|which|who|whose|where|in\swhich|by\swhich|for|with|between|\w+ed|\w+ing)\s.+)""",
