@@ -68,7 +68,7 @@ class Read(NamedTuple):
     pos: str
     reading: Reading
     readings: list[Reading]
-    quotation: Quotation | None
+    quotation: Quotation | None = None
 
 
 class Answerer:

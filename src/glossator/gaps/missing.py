@@ -29,6 +29,7 @@ _LEAST_PLAIN, _LEAST_LOWER, _MOST_ALIKE = 0.5, 0.25, 0.7
 _KEY = 4.5
 # Beside a glossary, by part of speech. Verbs and adverbs are seldom its terms.
 _WORTH_OF, _OTHER_WORTH, _DEFINED_WORTH = {"noun": 1.0, "adjective": 0.3}, 0.1, 1.5
+_DETERMINED = regex.compile(r"(?i)\b(?:an?|the|any|each|every|this) $")
 _COUNTED = regex.compile(r"(?i)\b(?:an?|any|each|every|such|no) $")
 
 
@@ -113,7 +114,7 @@ class MissingTerms:
                 for kind, word in zip(first, words, strict=False)
             )
             # A verb with its object has no article before it, as `the trained model` has.
-            is_clause |= first[0] == "verb" and not regex.search(r"(?i)\b(an?|the) $", use.before)
+            is_clause |= first[0] == "verb" and not _DETERMINED.search(use.before[-9:])
             is_free = first[0] != "noun" and form.islower() and self._is_free(form)
             if last not in ("noun", NAME) or self._modifies(use) or is_clause or is_free:
                 return ""
