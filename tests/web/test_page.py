@@ -123,6 +123,18 @@ def test_finding_a_word_and_an_error(page):
     expect(shown.get_by_role("alert")).to_be_hidden()
 
 
+def test_a_texts_own_definition_is_marked_as_quoted(page):
+    shown = view(page, "Define")
+    retype(
+        shown.get_by_role("textbox").first,
+        "A florbix is a small boat of reed. We rowed the florbix.",
+    )
+    shown.get_by_role("button", name="florbix").last.click()
+    expect(shown.locator(".best")).to_contain_text("a small boat of reed")
+    expect(shown.locator(".best .badge")).to_contain_text("quoted from")
+    expect(shown.locator(".best .score")).to_be_empty()
+
+
 def test_gaps_and_change_lead_into_an_entry(page):
     shown = view(page, "Gaps")
     shown.get_by_role("button", name="Search").click()

@@ -50,7 +50,7 @@ class Guesser(Protocol):
 class Details(msgspec.Struct):
     classes: list[str]
     reads: list[str]
-    """The digests of its encoder and static encoder."""
+    """The digests of the frozen base model and the static encoder."""
     weights: dict[str, float]
 
 
@@ -64,7 +64,7 @@ def context_inputs(
     uses: Sequence[Use], encoder: TransformerEncoder, static: StaticEncoder
 ) -> np.ndarray:
     masked = [hidden(use) for use in uses]
-    return np.hstack([encoder.uses(masked), static.context_inputs(masked) / 2])
+    return np.hstack([encoder.base_uses(masked), static.context_inputs(masked) / 2])
 
 
 class TrainedGuesser:
@@ -74,7 +74,7 @@ class TrainedGuesser:
 
     def __init__(self, folder: Path, encoder: TransformerEncoder, static: StaticEncoder) -> None:
         self.details = store.read_details(folder, KIND, Details)
-        if self.details.reads != [encoder.digest, static.digest]:
+        if self.details.reads != [encoder.base_digest, static.digest]:
             raise GlossatorError(f"{folder} was trained for other models. Install glossator again.")
         self._readers, self.weights = (encoder, static), self.details.weights
         self.words: list[str] = json.loads((folder / "words.json").read_bytes())

@@ -1,7 +1,7 @@
 import { quoted } from "./map.js";
 import { searchView } from "./searches.js";
 import { entryAddress, make, meter, percent, warning, written } from "./shared.js";
-import { storedWording, unlisted } from "./wording.js";
+import { facts, storedWording, unlisted } from "./wording.js";
 
 const heading = (word, facts, ...badges) =>
   make("h3", {}, make("a.headword", { href: entryAddress(word) }, word), make("span.quiet", {}, " ", facts.filter(Boolean).join(" · "), " "), ...badges);
@@ -10,8 +10,8 @@ const about = (text) => make("p.quiet.about", {}, text);
 
 function gapCard(gap) {
   return make("article.card.found", {},
-    heading(gap.word, [gap.kind, `about ${gap.count.toLocaleString()} sentences`, usedLike(gap.similar)], gap.kind === "new sense" ? make("span.badge", {}, "a guess") : unlisted()),
-    gap.gloss && make("p.gloss", {}, gap.gloss.text, " ", written()),
+    heading(gap.word, [gap.abbreviation, gap.kind, `about ${gap.count.toLocaleString()} sentences`, usedLike(gap.similar)], gap.kind === "new sense" ? make("span.badge", {}, "a guess") : unlisted()),
+    gap.gloss && make("p.gloss", {}, gap.gloss.text, " ", facts(gap.gloss)[0]),
     gap.examples.map((use) => make("blockquote", {}, quoted(use))));
 }
 

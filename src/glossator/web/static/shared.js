@@ -112,7 +112,7 @@ export function meter(share) {
   return bar;
 }
 
-export const scored = (score, ...content) => make("li", {}, make("span.score", {}, score.toFixed(2), meter(score)), make("div.beside", {}, ...content));
+export const scored = (score, ...content) => make("li", {}, make("span.score", {}, score !== null && [score.toFixed(2), meter(score)]), make("div.beside", {}, ...content));
 export const written = (writer) => make("span.badge.generated", {}, `machine-written${writer ? ` by ${writer}` : ""}`);
 export const warning = (label) => label && make("span.badge.new", {}, label);
 export const entryAddress = (word) => `#entry?${new URLSearchParams({ word })}`;

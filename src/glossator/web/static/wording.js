@@ -32,10 +32,12 @@ export const storedWording = (word, id, text) => explain(make("div.stored", { se
 native.addEventListener("change", () => document.querySelectorAll(".stored").forEach(explain));
 
 export function facts(gloss) {
-  const badge = { dictionary: make("span.badge.dictionary", {}, gloss.source ?? "dictionary"), generated: written(gloss.source), own: make("span.badge", {}, "your own hint") };
+  const badge = { dictionary: make("span.badge.dictionary", {}, gloss.source ?? "dictionary"), generated: written(gloss.source), own: make("span.badge", {}, "your own hint"),
+    quoted: make("span.badge", {}, `quoted from ${gloss.source || "the text"}`) };
   const fields = Object.entries(gloss.fields).map(([name, value]) => ` · ${name}: ${value}`).join("");
   return [badge[gloss.origin], warning(gloss.label), gloss.origin === "dictionary" && ` ${gloss.lemma} ${gloss.pos}`, fields,
     gloss.because?.length > 0 && ` · because of ${gloss.because.join(", ")}`];
 }
 
-export const glossItem = (gloss, extra, words = wording(gloss, gloss.text)) => scored(gloss.score, words, make("p.quiet", {}, facts(gloss), extra));
+export const glossItem = (gloss, extra, words = wording(gloss, gloss.text)) =>
+  scored(gloss.origin === "quoted" ? null : gloss.score, words, make("p.quiet", {}, facts(gloss), extra));
