@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from glossator.dictionary.hints import native_language
 from glossator.dictionary.index import Dictionary
-from glossator.dictionary.sources import DictionaryLike, download_command, open_dictionary
+from glossator.dictionary.sources import DictionaryLike, dictionary_advice, open_dictionary
 from glossator.dictionary.types import ReadOptions
 from glossator.encoders import multilingual
 from glossator.encoders.encoder import Encoder
@@ -141,8 +141,7 @@ class Models:
                 raise GlossatorError(
                     "Vectors alone cannot write a gloss. Add --dictionary, --model or --writer."
                 )
-            mend = download_command(self.language)
-            raise GlossatorError(f"This needs a dictionary. Run `{mend}`, or give --dictionary.")
+            raise GlossatorError(f"This needs a dictionary. {dictionary_advice(self.language)}")
 
     @cached_property
     def words(self) -> Container[str]:

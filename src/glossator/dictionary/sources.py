@@ -27,11 +27,13 @@ def default_sources(language: str) -> list[str]:
     return list(filter(None, found))
 
 
-def download_command(language: str) -> str:
-    """The command that gets a dictionary for this language."""
-    if language == "en":
-        return "glossator download"
-    return f"glossator download {'kaikki --language ' * (language not in LANGUAGES)}{language}"
+def dictionary_advice(language: str) -> str:
+    """What to tell a user who has no dictionary in use. One may be installed all the same."""
+    if installed := default_sources(language):
+        name = Path(installed[0]).name.removesuffix(f"-{language}")
+        return f"Give one, as with `--dictionary {name}`."
+    name = language if language in LANGUAGES else f"kaikki --language {language}"
+    return f"Run `glossator download {name}`, or give --dictionary."
 
 
 def _named(name: str, language: str) -> str | None:

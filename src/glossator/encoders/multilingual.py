@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from glossator.dictionary.installed import LANGUAGES, downloads
+from glossator.dictionary.installed import LANGUAGES, downloaded, downloads
 from glossator.encoders import weights
 from glossator.errors import GlossatorError
 from glossator.files import store, writing
@@ -32,9 +32,9 @@ def _updated(folder: Path) -> bool:
 
 
 def installed(language: str = "") -> Path:
-    """For one of `LANGUAGES`, the error names the download that brings its wordnets too."""
+    """If `language` lacks its wordnets too, the error names the download that brings both."""
     if not _updated(folder := downloads() / NAME):
-        name = language if language in LANGUAGES else NAME
+        name = language if language in LANGUAGES and not downloaded(language) else NAME
         raise GlossatorError(
             f"This needs the multilingual encoder. Get it with `glossator download {name}`."
         )

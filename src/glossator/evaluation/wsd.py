@@ -100,7 +100,7 @@ def evaluate_wsd(
     if dictionary is None:  # the answers are sense keys, which Wiktionary has none of
         dictionary = os.environ.get("GLOSSATOR_DICTIONARY", "wordnet")
     if not (listed := models.dictionary(dictionary, how)):
-        raise GlossatorError("This needs the senses that the keys name. Run `glossator download`.")
+        raise GlossatorError("This needs the senses that the keys name. Give --dictionary wordnet.")
     if out is not None:
         inputs = data, gold_beside(Path(data)), list(rivals), listed.paths, model, vectors, encoder
         writing.check_new_file(Path(out), overwrite, *inputs)

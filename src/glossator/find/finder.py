@@ -8,7 +8,7 @@ from glossator.arrays import unit
 from glossator.dictionary.formats.headings import Columns
 from glossator.dictionary.hints import Explainer, native_language
 from glossator.dictionary.offence import asks_for_offence
-from glossator.dictionary.sources import DictionaryLike, download_command
+from glossator.dictionary.sources import DictionaryLike, dictionary_advice
 from glossator.dictionary.types import ReadOptions, Sense
 from glossator.errors import GlossatorError
 from glossator.files.opening import PathLike
@@ -99,8 +99,8 @@ class Finder:
     def index(self) -> int:
         """Encodes every sense now, so that no later answer waits for one. Counts them."""
         if not self.dictionary:
-            mend = download_command(self.models.language)
-            raise GlossatorError(f"There is no dictionary to index. Run `{mend}`, or give one.")
+            advice = dictionary_advice(self.models.language)
+            raise GlossatorError(f"There is no dictionary to index. {advice}")
         self.search.matching("index", Filters(), 1)
         return self.search.encode_all()
 
@@ -190,8 +190,8 @@ class Finder:
             raise GlossatorError(f"--top must be from 1 to {MOST_WORDS}.")
         if not (self.models.guesser or self.dictionary):
             raise GlossatorError(
-                "In this language, finding a word needs a --dictionary. "
-                f"Get one with `{download_command(self.models.language)}`."
+                "In this language, finding a word needs a dictionary. "
+                + dictionary_advice(self.models.language)
             )
         self.models.check_language_of([description])
         filters = self._filters(pos, prefix, length)

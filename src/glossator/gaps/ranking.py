@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from glossator.dictionary.sources import download_command
+from glossator.dictionary.sources import dictionary_advice
 from glossator.entry import illustration
 from glossator.entry.draft import CitedUse
 from glossator.entry.drafter import Drafter
@@ -67,8 +67,8 @@ def find_gaps(
         corpus if isinstance(corpus, Drafter) else Drafter(corpus, progress=progress, **options)
     )
     if not drafter.dictionary:
-        mend = download_command(drafter.models.language)
-        raise GlossatorError(f"Gaps are a dictionary's. Run `{mend}`, or give --dictionary.")
+        advice = dictionary_advice(drafter.models.language)
+        raise GlossatorError(f"Gaps are a dictionary's. {advice}")
     describer, size, words = drafter.describer, len(drafter.concordance), []
     uses = []
     if "missing" in kinds:

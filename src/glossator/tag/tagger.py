@@ -8,7 +8,7 @@ from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING
 
 from glossator.dictionary.formats.headings import Columns
-from glossator.dictionary.sources import DictionaryLike, download_command
+from glossator.dictionary.sources import DictionaryLike, dictionary_advice
 from glossator.dictionary.types import ReadOptions
 from glossator.errors import GlossatorError, warn
 from glossator.files.opening import PathLike, Paths, paths_of
@@ -101,8 +101,8 @@ class Tagger:
         )
         how = ReadOptions(encoding, columns or {}, progress=progress)
         if not (listed := models.dictionary(dictionary, how)):
-            mend = download_command(models.language)
-            raise GlossatorError(f"Tagging needs a dictionary. Run `{mend}`, or give --dictionary.")
+            advice = dictionary_advice(models.language)
+            raise GlossatorError(f"Tagging needs a dictionary. {advice}")
         self.dictionary = listed
         self.reader, self._progress = models.reader(listed, native), progress
         self.writes = write or bool(writer)
