@@ -1,4 +1,4 @@
-"""Glosses a second in a batch, beside llama.cpp's server with the same model and prompts.
+"""Glosses a second, beside llama.cpp's server with the same model and prompts.
 
 Each side writes one gloss for each word, greedily, with SmolLM2-360M-Instruct untuned. Start the
 server first, on that model in Q8_0, as `llama-server -m MODEL.gguf -t 2 -np 8 -c 8192`.
@@ -27,7 +27,7 @@ BASE, WORDS, SLOTS = "HuggingFaceTB/SmolLM2-360M-Instruct", 48, 8
 
 
 def ours(questions, width=1):
-    return [own for batch in model.batches(questions, width) for own in model.glosses(batch, width)]
+    return [model.glosses(question, width) for question in questions]
 
 
 def ask(question):

@@ -3,17 +3,22 @@
 import csv
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from conftest import refused, write_lines
 from tiny_models import write_llama
 
 import glossator
+from glossator.dictionary.query import Query
 from glossator.files import hub, store
+from glossator.models import Models
+from glossator.text.target import parse_use
 from glossator.writing import installed as download
 from glossator.writing import prompt
 from glossator.writing.conversion import BASE_FILES
 from glossator.writing.local import LocalWriter
+from glossator.writing.writer import Written
 
 TAUGHT = {
     "blorp": ("a flat boat", "They rowed the blorp over the river."),
@@ -62,6 +67,44 @@ def test_a_tuned_writer_writes_what_it_was_taught_alone_or_in_a_batch(writer):
     assert together == [gloss.text for gloss in alone] * 6
 
 
+def test_a_gloss_and_its_chance_are_the_same_to_the_last_bit_in_any_batch(writer):
+    local = LocalWriter.open(writer)
+    groups = [
+        [Query(word, "noun", parse_use("So " * padding + use.replace(word, f"*{word}*")))]
+        for padding in range(8)
+        for word, (_, use) in TAUGHT.items()
+    ]
+    alone = [next(local.write([group])) for group in groups]
+    assert [own[0].text for own in alone[:3]] == [gloss for gloss, _ in TAUGHT.values()]
+    assert list(local.write(groups)) == alone
+    assert list(local.write(groups[::-1])) == alone[::-1]
+
+
+def test_a_gloss_that_breaks_off_where_its_excerpt_does_is_dropped(writer, monkeypatch):
+    uses = [
+        "The *ripple* of a line is simply a ratio of the largest amplitude of the maximum "
+        "voltage to the minimum.",
+        *["Engineers keep the *ripple* low in every wave"] * 3,
+    ]
+    texts = "the ratio of the amplitude of the maximum", "a swing in a wave"
+    monkeypatch.setattr(LocalWriter, "_search", lambda *_: [Written(own, -1, 5) for own in texts])
+    group = [Query("ripple", "noun", parse_use(use)) for use in uses]
+    assert prompt.excerpts([query.use for query in group])[0].endswith("of the maximum")
+    (written,) = LocalWriter.open(writer).write([group])
+    assert [gloss.text for gloss in written] == ["a swing in a wave"]
+
+
+def test_the_download_of_another_release_writes_until_it_is_made_again(downloaded, command):
+    shutil.rmtree(downloaded)
+    shutil.copytree(Path(__file__).parents[1] / "fixtures" / "writer-v1", downloaded)
+    asked = "define", "She paid one *snerk* for the bread.", "--pos", "noun"
+    for said in command(*asked), command(*asked, "--writer", "writer"):
+        assert "a small coin  [written by writer" in said.out and "download" not in said.err
+    assert not download.is_current("writer")
+    glossator.download("writer")
+    assert download.is_current("writer")
+
+
 def test_the_download_makes_the_same_weights_and_is_then_the_default(writer, downloaded, command):
     assert (downloaded / "weights.bin").read_bytes() == (writer / "weights.bin").read_bytes()
     said = command("define", TAUGHT["blorp"][1], "--word", "blorp")
@@ -82,6 +125,7 @@ def test_the_large_writer_is_preferred_once_it_is_downloaded(downloaded, tmp_pat
 def test_each_download_has_its_pinned_part_in_the_package(name):
     details = LocalWriter.open(store.BUNDLED / name).details
     assert len(details.revision) == 40 and "sure.above" in details.weights
+    assert details.encoder == Models().encoder.digest
 
 
 def test_an_example_in_the_prompt_is_not_given_as_an_answer(writer):

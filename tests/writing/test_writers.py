@@ -155,6 +155,40 @@ def test_a_slow_or_stopped_or_ambiguous_server_is_named(command, server, monkeyp
     refused(command(*define, server.url), "cannot be reached")
 
 
+@pytest.mark.parametrize(
+    "reply", ["a small boat with a", "a boat that is small and", "a type of", "a boat (for one"]
+)
+def test_a_gloss_that_stops_in_mid_phrase_is_not_shown(server, reply):
+    server.reply = completion(reply)
+    assert glossator.Definer(writer=server.url, dictionary="").define(SENTENCE).glosses == []
+
+
+@pytest.mark.parametrize("reply", ["to get rid of", "a boat to fish from", "a boat (for one)"])
+def test_a_whole_gloss_may_end_in_a_preposition_or_an_aside(server, reply):
+    server.reply = completion(reply)
+    (gloss,) = glossator.Definer(writer=server.url, dictionary="").define(SENTENCE).glosses
+    assert gloss.text == reply
+
+
+def test_a_reply_that_is_too_long_keeps_its_whole_clauses():
+    endless = "which is rowed by one person and " * 20
+    assert tidied(f"a small, light boat, {endless}", "zorble") == "a small, light boat"
+    assert tidied(endless, "zorble") == ""
+
+
+def test_the_writer_is_shown_the_most_telling_sentences(server, tmp_path):
+    vague = [f"It was the zorble, {end}." for end in ("too", "then", "again", "now", "he said")]
+    telling = ["She rowed her zorble across the lake.", "The wooden zorble sank near the shore."]
+    (tmp_path / "c.txt").write_text("\n".join([*vague, *telling]))
+    marked = [own.replace("zorble", "*zorble*") for own in [*vague, *telling]]
+    glossator.Definer(writer=server.url).define(marked)
+    glossator.find_gaps(tmp_path, kind="missing", dictionary="plain", writer=server.url)
+    assert len(server.asked) == 4  # each asks for the server's models, and then for a gloss
+    for *_, body in server.asked[1::2]:
+        *shown, _ = body["messages"][-1]["content"].splitlines()
+        assert len(shown) == 5 and set(telling) < set(shown)
+
+
 def test_an_entry_takes_its_draft_from_the_writer_and_outlives_a_refusal(server, tmp_path):
     (tmp_path / "c.txt").write_text(SENTENCE.replace("*", ""))
     drafter = glossator.Drafter(tmp_path, writer=server.url)

@@ -11,7 +11,7 @@ from glossator.errors import GlossatorError
 from glossator.files import hub, store, writing
 from glossator.progress import Progress
 from glossator.writing.conversion import BASE_FILES, converted, digest_of_base
-from glossator.writing.installed import bundled, opened
+from glossator.writing.installed import bundled, is_current
 from glossator.writing.local import ADAPTER, KIND, TOKENIZER, WEIGHTS, Details
 
 
@@ -20,10 +20,10 @@ def fetch(name: str, mirror: str | None, progress: Progress) -> Path:
     if folder.exists() and store.kind_of(folder) != KIND:
         raise GlossatorError(f"{folder} is in the way. Move it, and try again.")
     try:
-        if opened(name) and store.read_manifest(folder, KIND, hash_all=True):
+        if is_current(name) and store.read_manifest(folder, KIND, hash_all=True):
             return folder
     except GlossatorError:
-        pass  # it is damaged, and is made again
+        pass  # it is missing or damaged, and is made again
     details = store.read_details(bundled(name), KIND, Details)
     base = hub.fetch_files(details.base, details.revision, BASE_FILES, mirror, progress)
     if digest_of_base(base) != details.digest:

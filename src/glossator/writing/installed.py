@@ -14,15 +14,18 @@ def bundled(name: str) -> Path:
     return store.BUNDLED_WRITER.with_name(name)
 
 
+def is_current(name: str) -> bool:
+    """Whether the download, which must be there, was made from this release's files."""
+    ours, theirs = (store.read_manifest(own, KIND) for own in (bundled(name), downloads() / name))
+    return all(theirs.files.get(own) == file for own, file in ours.files.items())
+
+
 def opened(name: str) -> LocalWriter | None:
-    """None if it was never fetched, or was made with another release's adapter."""
+    """None if it was never fetched. One from another release keeps its own prompt and scores."""
     if store.kind_of(folder := downloads() / name) != KIND:
         return None
-    ours = store.read_manifest(bundled(name), KIND)
-    theirs = store.read_manifest(folder, KIND).files
-    if any(theirs.get(own) != file for own, file in ours.files.items()):
-        return None
-    return LocalWriter(folder, store.details_of(ours, folder, Details), name)
+    details = store.read_details(bundled(name) if is_current(name) else folder, KIND, Details)
+    return LocalWriter(folder, details, name)
 
 
 def best_installed() -> LocalWriter | None:

@@ -1,11 +1,13 @@
 """A small language model on ONNX Runtime, and the search for a few glosses with it.
 
-All the words of a batch, and all their candidates, lie in one sequence with one cache. A mask says
-which earlier pieces each new one sees. So nothing is padded, the opening is read once, and the
-candidates for a word share its question.
+A word's candidates lie in one sequence with one cache. A mask says which earlier pieces each new
+one sees. So nothing is padded, the opening is read once, and the candidates share their question.
+
+Words never share the cache. Their places in it would change the order in which attention adds up,
+and rounding to bytes makes so small a difference grow until it changes a gloss.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +29,6 @@ _UNSEEN = np.float32(-1e9)
 class _Path(NamedTuple):
     """`seen` has the cache's slots that hold its text, and `unread` the pieces that follow."""
 
-    question: int
     seen: list[int]
     unread: list[int]
     gloss: list[int]
@@ -49,7 +50,7 @@ class LanguageModel:
             self._binding.bind_ortvalue_input(past.name, shared)
             self._binding.bind_ortvalue_output(past.name.replace("past", "present"), shared)
         self._filled = 0
-        (self._opening,), _ = self._read([_Path(0, [], opening, [])])
+        (self._opening,), _ = self._read([_Path([], opening, [])])
 
     def _read(self, paths: Sequence[_Path]) -> tuple[list[list[int]], np.ndarray]:
         """The slots that now hold each path, and the log-probabilities of its next piece."""
@@ -77,42 +78,25 @@ class LanguageModel:
         self._session.run_with_iobinding(self._binding)
         return slots, self._binding.get_outputs()[0].numpy()[0].copy()
 
-    def batches(self, questions: Sequence[list[int]], width: int) -> Iterator[list[list[int]]]:
-        """As many at a time as the cache has room for, were every gloss of the greatest length."""
-        batch: list[list[int]] = []
-        for question in questions:
-            needed = sum(len(own) + width * LONGEST_GLOSS for own in [*batch, question])
-            if batch and len(self._opening) + needed > ROOM:
-                yield batch
-                batch = []
-            batch.append(question)
-        yield from [batch] if batch else []
-
-    def glosses(self, batch: Sequence[list[int]], width: int) -> list[list[Written]]:
-        """Up to `width` lines that go on from each question. One that never ends is dropped."""
+    def glosses(self, question: list[int], width: int) -> list[Written]:
+        """Up to `width` lines that go on from the question. One that never ends is dropped."""
         self._filled = len(self._opening)
-        paths = [_Path(n, self._opening, question, []) for n, question in enumerate(batch)]
-        found: list[list[Written]] = [[] for _ in batch]
+        paths, found = [_Path(self._opening, question, [])], list[Written]()
         for step in range(LONGEST_GLOSS):
-            offers: list[list[_Path]] = [[] for _ in batch]
-            branches = width if step < _BRANCHING_STEPS else 1
-            # Questions are read apart, since attention costs the square of what is read at once.
-            for own in [paths] if step else [[path] for path in paths]:
-                for path, seen, chances in zip(own, *self._read(own), strict=True):
-                    for piece in np.argpartition(chances, -branches)[-branches:].tolist():
-                        total = path.log_probability + float(chances[piece])
-                        longer = _Path(path.question, seen, [piece], [*path.gloss, piece], total)
-                        offers[path.question].append(longer)
+            offers, branches = [], width if step < _BRANCHING_STEPS else 1
+            for path, seen, chances in zip(paths, *self._read(paths), strict=True):
+                for piece in np.argpartition(chances, -branches)[-branches:].tolist():
+                    total = path.log_probability + float(chances[piece])
+                    offers.append(_Path(seen, [piece], [*path.gloss, piece], total))
+            offers.sort(key=lambda path: -path.log_probability)
             paths = []
-            for offered, done in zip(offers, found, strict=True):
-                offered.sort(key=lambda path: -path.log_probability)
-                for path in offered[: width - len(done)]:
-                    # A control token, such as the end of the text, is decoded as nothing.
-                    if "\n" in (self._tokenizer.decode(path.unread) or "\n"):
-                        text = self._tokenizer.decode(path.gloss).partition("\n")[0]
-                        done.append(Written(text, path.log_probability, len(path.gloss)))
-                    else:
-                        paths.append(path)
+            for path in offers[: width - len(found)]:
+                # A control token, such as the end of the text, is decoded as nothing.
+                if "\n" in (self._tokenizer.decode(path.unread) or "\n"):
+                    text = self._tokenizer.decode(path.gloss).partition("\n")[0]
+                    found.append(Written(text, path.log_probability, len(path.gloss)))
+                else:
+                    paths.append(path)
             if not paths:
                 break
         return found

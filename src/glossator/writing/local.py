@@ -53,6 +53,14 @@ def _is_empty_handed(text: str, group: Sequence[Query], details: Details) -> boo
     )
 
 
+def _stops_at_a_cut(text: str, group: Sequence[Query]) -> bool:
+    """A model that echoes a sentence breaks off where the excerpt of that sentence does."""
+    uses = [query.use for query in group if query.use]
+    ends = {word for line in prompt.excerpts(uses) for word in line.split()[-1:]}
+    ends -= {word for use in uses for word in use.sentence.split()[-1:]}
+    return text.split()[-1] in ends
+
+
 def is_roundabout(text: str, word: str) -> bool:
     """As `in a haunting manner` is for `hauntingly`: it only sends the reader to a kindred word."""
     stem = word.lower()[: max(len(word) - _LONGEST_ENDING, _SHORTEST_STEM)]
@@ -84,20 +92,17 @@ class LocalWriter:
         opening = prompt.pieces_of(self.details.opening, tokenizer)
         return tokenizer, LanguageModel(self.folder / GRAPH, tokenizer, opening)
 
-    def _search(self, groups: Sequence[Sequence[Query]]) -> Iterator[list[Written]]:
-        with self._turn:
+    def _search(self, group: Sequence[Query]) -> list[Written]:
+        uses = [query.use for query in group if query.use]
+        with self._turn:  # there is one cache
             tokenizer, model = self._loaded
-            questions = [
-                prompt.question(own[0].word, own[0].pos, [q.use for q in own if q.use], tokenizer)
-                for own in groups
-            ]
-        for batch in model.batches(questions, self.candidates):
-            with self._turn:  # there is one cache
-                found = model.glosses(batch, self.candidates)
-            yield from found
+            question = prompt.question(group[0].word, group[0].pos, uses, tokenizer)
+            return model.glosses(question, self.candidates)
 
     def write(self, groups: Sequence[Sequence[Query]]) -> Iterator[list[Written]]:
-        for group, found in zip(groups, self._search(groups), strict=True):
+        for group in groups:
+            found = self._search(group)
             tidy = (replace(own, text=" ".join(printable(own.text).split())) for own in found)
             kept = [g for g in tidy if not _is_empty_handed(g.text, group, self.details)]
+            kept = [g for g in kept if not _stops_at_a_cut(g.text, group)]
             yield [g for g in kept if not is_roundabout(g.text, group[0].word)] or kept

@@ -10,7 +10,7 @@ from glossator.text.target import Use
 OPENING = "Examples:\n"
 MOST_USES, LONGEST_QUESTION, LONGEST_GLOSS = 5, 320, 32
 # The characters kept on each side of the word are shared out among its uses.
-_AROUND, _LEAST_AROUND, _LONGEST_WORD = 240, 70, 80
+_AROUND, LEAST_AROUND, _LONGEST_WORD = 240, 70, 80
 
 
 def asking(word: str, pos: str) -> str:
@@ -21,7 +21,7 @@ def asking(word: str, pos: str) -> str:
 def excerpts(uses: Sequence[Use]) -> list[str]:
     """Each on one line, and cut between words. A bare word is no sentence."""
     uses = [use for use in uses if use.context_spans()][:MOST_USES]
-    around, lines = max(_AROUND // max(len(uses), 1), _LEAST_AROUND), []
+    around, lines = max(_AROUND // max(len(uses), 1), LEAST_AROUND), []
     for before, target, after in ((use.before, use.target, use.after) for use in uses):
         if len(before) > around:
             before = before[-around:].split(" ", 1)[-1]

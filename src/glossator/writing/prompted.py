@@ -28,6 +28,7 @@ _SHOWN = [
 ]
 # A template often writes the opening tag itself, so the reply has only the closing one.
 _THINKING = re.compile(r"\A.*(</think(ing)?>|\[/THINK])|(<think(ing)?>|\[THINK]).*", re.DOTALL)
+_LAST_SENTENCE = re.compile(r"[^.\n]*\Z")
 _REFUSAL = re.compile(
     r"(I['’]m sorry|Sorry,|I apologi[sz]e|As an AI|I (can['’]?t|cannot|won['’]t|am unable))", re.I
 )
@@ -64,7 +65,9 @@ def tidied(reply: str, word: str) -> str:
         r"(?: \([^)]*\))?(?: (?:is|means|refers to):?|\s*[:,–—]| -) |definition: |[-*•] |\d\. "
     )
     text = re.sub(f"^(?:{lead})", "", text, flags=re.IGNORECASE)
-    text = re.split(r"(?<=[a-z)]{2})\. (?=[A-Z])", text)[0].strip(' ."“”')[:_LONGEST_GLOSS]
+    text = re.split(r"(?<=[a-z)]{2})\. (?=[A-Z])", text)[0].strip(' ."“”')
+    if len(text) > _LONGEST_GLOSS:  # only its whole clauses are kept
+        text = re.sub(r"(\A|[,;] )((?![,;] ).)*\Z", "", text[:_LONGEST_GLOSS])
     return text[:1].lower() + text[1:] if re.match(r"[A-Z]([a-z]| )", text) else text
 
 
@@ -156,7 +159,12 @@ class HuggingFaceModel:
             num_return_sequences=beams,
         )
         new = found if two_parts else found[:, inputs.input_ids.shape[1] :]
-        return tokenizer.batch_decode(new, skip_special_tokens=True)
+        replies = tokenizer.batch_decode(new, skip_special_tokens=True)
+        # A reply that used up its room keeps only the lines and sentences that it finished.
+        return [
+            text if last in tokenizer.all_special_ids else _LAST_SENTENCE.sub("", text)
+            for text, last in zip(replies, new[:, -1].tolist(), strict=True)
+        ]
 
 
 def open_writer(name: str) -> PromptedWriter:

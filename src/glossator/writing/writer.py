@@ -24,6 +24,11 @@ _COMMON_WORDS = 20_000
 UNCALIBRATED: Mapping[str, float] = {"nonsense.below": 0.0, "generated.strange": 0.0}
 """What CAMF's weights say of rare words does not hold for a language model."""
 _ASIDE = re.compile(r"\([^()]*\)")
+# Most prepositions may end a gloss, as in `to get rid of`.
+_UNFINISHED = re.compile(
+    r"(\b(an?|the|and|or|but|which|whose|such as|especially|usually)|^(an?|the) \w+ (of|that)"
+    r"|[,;:…]|\.\.\.|\([^()]*)$"
+)
 
 
 @dataclass(frozen=True)
@@ -90,14 +95,16 @@ def distinct(written: Sequence[Written], static: "StaticEncoder") -> list[tuple[
 def candidates_of(
     written: Sequence[Written], group: Sequence[Query], static: "StaticEncoder", writer: str | None
 ) -> list[Candidate]:
-    """Those that are distinct, inoffensive, and of any part of speech that was asked for."""
+    """Those that are whole, distinct, inoffensive, and of any part of speech that was asked for."""
     decent = [gloss for gloss in written if gloss.text and not is_offensive(gloss.text)]
+    if (language := language_of(static.vectors.language)) == "en":
+        decent = [gloss for gloss in decent if not _UNFINISHED.search(gloss.text)]
     if not (kept := distinct(decent, static)):
         return []
     asked, candidates = group[0].pos, []
     place = static.vectors.find(word := group[0].word)
     if writer:
-        strange = place < 0 and not is_known(word, language_of(static.vectors.language))
+        strange = place < 0 and not is_known(word, language)
     else:
         strange = not 0 <= place < _COMMON_WORDS
     classes = static.read_glosses([gloss.text for gloss, _ in kept]).classes

@@ -10,7 +10,7 @@ from glossator.reading.glosses import Gloss, glosses_of
 from glossator.reading.reader import Reader
 from glossator.reading.reading import Reading, part_of_speech_of, pooled
 from glossator.text.target import Use
-from glossator.writing.prompt import MOST_USES
+from glossator.writing.telling import most_telling
 from glossator.writing.writer import NoGloss, Writer, candidates_of
 
 if TYPE_CHECKING:
@@ -24,9 +24,10 @@ class Unlisted(NamedTuple):
     readings: Sequence[Reading]
     pos: str = ""
 
-    def queries(self) -> list[Query]:
-        pos, shown = self.pos or part_of_speech_of(self.readings), self.readings[:MOST_USES]
-        return [Query(self.word, pos, replace(own.use, lemma=self.word)) for own in shown]
+    def queries(self, static: "StaticEncoder") -> list[Query]:
+        pos = self.pos or part_of_speech_of(self.readings)
+        shown = most_telling([own.use for own in self.readings], static)
+        return [Query(self.word, pos, replace(use, lemma=self.word)) for use in shown]
 
 
 class Writing(NamedTuple):
@@ -39,7 +40,7 @@ class Writing(NamedTuple):
         self, reader: Reader, meanings: Sequence[Unlisted], strict: bool = False
     ) -> Iterator[Reading | None]:
         """None where nothing fit to show was written. Unless `strict`, a refusal only warns."""
-        writer, groups = self.writer, [meaning.queries() for meaning in meanings]
+        writer, groups = self.writer, [meaning.queries(self.static) for meaning in meanings]
         glosses = writer.write(groups) if groups else ()
         for meaning, group, written in zip(meanings, groups, glosses, strict=True):
             if isinstance(written, NoGloss):
@@ -59,6 +60,9 @@ class Writing(NamedTuple):
         self, reader: Reader, words: Sequence[tuple[str, Sequence[Use]]]
     ) -> Iterator[Gloss | None]:
         """One gloss for each word, from its uses."""
-        meanings = [Unlisted(word, reader.read_uses(uses[:MOST_USES])) for word, uses in words]
+        meanings = [
+            Unlisted(word, reader.read_uses(most_telling(uses, self.static)))
+            for word, uses in words
+        ]
         for reading in self.readings(reader, meanings):
             yield next(iter(glosses_of(reading)), None) if reading else None
