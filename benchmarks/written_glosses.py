@@ -1,4 +1,4 @@
-"""How often the first written gloss is right, for words that the writer was not tuned on.
+"""How often the first written gloss is right, for words that no writer was calibrated on.
 
 A WRITER is a download's name or a folder. Any other name is of a Hugging Face model, which writes
 untuned. Answers are kept in WRITER_DATA. Those that have no label in written_labels.tsv are listed

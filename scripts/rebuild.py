@@ -31,7 +31,6 @@ STAGES = [
     "stages:multilingual",
     "multilingual.finish",
     "writer.data",
-    "stages:writer",
     "writer.finish",
     "writer.finish:large",
 ]

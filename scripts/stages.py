@@ -58,9 +58,3 @@ def decoder(build):
     start = _train(glossator.train, glosses / "train.jsonl", work / "decoder", **reading, **first)
     second = first | recipe["revision"]
     _train(glossator.train, glosses / "revision.jsonl", work / "revised", start=start, **second)
-
-
-def writer(build):
-    data, settings = build.work / "writer-data", build.recipe["writer"]
-    out, dev = build.work / "writer", data / "dev.jsonl"
-    _train(glossator.train_writer, data / "train.jsonl", out, dev=dev, **settings)

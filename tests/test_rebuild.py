@@ -25,7 +25,7 @@ revision = {{steps = 2}}
 guesser = {{steps = 3}}
 negations = {{steps = 3}}
 multilingual = {{base = '{bert}', steps = 2, batch = 8}}
-writer = {{base = '{llama}', steps = 2}}
+writer = {{base = '{llama}'}}
 large_writer = {{base = '{llama}'}}
 floors = {{senses = 0.9, homonyms = 0.0, written = 0.0, descriptions = 0.0}}
 """  # noqa: E501

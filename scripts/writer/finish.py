@@ -1,4 +1,4 @@
-"""Calibrates a tuned writer on dev, and bundles it, less the files that `download` makes.
+"""Calibrates a writer on dev, and bundles it, less the files that `download` makes.
 
 A gloss that has no label in benchmarks/written_labels.tsv counts as right if it is close to the
 dictionary's. Labels are better, so those glosses are listed in the writer's data folder.
@@ -56,9 +56,10 @@ def calibrated(cases):
     return fitted | {weights.SURE_ABOVE: round(float(scores[sure - 1]), 4) if sure else 1.0}
 
 
-def bundle(folder, data, place):
+def bundle(build, name, base):
+    folder, place = untuned(base, build.work / name), download.bundled(name)
     details = store.read_details(folder, local.KIND, local.Details)
-    details.weights = calibrated(list(cases_of(folder, data)))
+    details.weights = calibrated(list(cases_of(folder, build.work / "writer-data")))
     details.encoder = Models().encoder.digest
     store.write_manifest(folder, local.KIND, details, ("torch", "onnx"))
     made = shutil.ignore_patterns(local.WEIGHTS, local.TOKENIZER)
@@ -67,9 +68,8 @@ def bundle(folder, data, place):
 
 
 def large(build):
-    folder = untuned(build.recipe["large_writer"]["base"], build.work / download.LARGE)
-    bundle(folder, build.work / "writer-data", store.BUNDLED / download.LARGE)
+    bundle(build, download.LARGE, build.recipe["large_writer"]["base"])
 
 
 def main(build):
-    bundle(build.work / "writer", build.work / "writer-data", store.BUNDLED_WRITER)
+    bundle(build, download.NAME, build.recipe["writer"]["base"])

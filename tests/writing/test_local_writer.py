@@ -8,12 +8,15 @@ from pathlib import Path
 import pytest
 from conftest import refused, write_lines
 from tiny_models import write_llama
+from tokenizers import Tokenizer
 
 import glossator
 from glossator.dictionary.query import Query
+from glossator.dictionary.types import Entry
 from glossator.files import hub, store
 from glossator.models import Models
 from glossator.text.target import parse_use
+from glossator.training.writer.fitting import Lessons
 from glossator.writing import installed as download
 from glossator.writing import prompt
 from glossator.writing.conversion import BASE_FILES
@@ -86,7 +89,7 @@ def test_a_gloss_that_breaks_off_where_its_excerpt_does_is_dropped(writer, monke
         "voltage to the minimum.",
         *["Engineers keep the *ripple* low in every wave"] * 3,
     ]
-    texts = "the ratio of the amplitude of the maximum", "a swing in a wave"
+    texts = "the ratio of the maximum", "the ratio of the maximum wave", "a swing in a wave"
     monkeypatch.setattr(LocalWriter, "_search", lambda *_: [Written(own, -1, 5) for own in texts])
     group = [Query("ripple", "noun", parse_use(use)) for use in uses]
     assert prompt.excerpts([query.use for query in group])[0].endswith("of the maximum")
@@ -182,6 +185,14 @@ def test_gaps_are_drafted_and_exported_as_a_glossary(downloaded, glossary, comma
         assert all(row["draft"] for row in csv.DictReader(file) if row["gloss"])
     (gloss,) = glossator.Definer(dictionary=tmp_path / "new.csv").define("blorp").glosses
     assert (gloss.text, gloss.fields["draft"]) == ("a flat boat", "machine-written draft")
+
+
+def test_a_writer_is_tuned_after_the_examples_that_it_will_be_shown(writer):
+    details = LocalWriter.open(writer).details
+    details.opening = 'Here the noun "snerk" means: a small coin\n'
+    tokenizer = Tokenizer.from_file(str(writer / "tokenizer.json"))
+    (row,) = Lessons([Entry("blorp", "a flat boat", "noun")], tokenizer, details).rows
+    assert tokenizer.decode(row) == f'{details.opening}Here the noun "blorp" means: a flat boat\n'
 
 
 def test_a_base_of_another_kind_is_refused(writer, tmp_path):

@@ -1,4 +1,4 @@
-"""Fetches a writer's base model, and joins it with the bundled adapter."""
+"""Fetches a writer's model, and rounds its weights for the bundled graph."""
 
 import shutil
 from pathlib import Path

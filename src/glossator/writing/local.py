@@ -54,11 +54,11 @@ def _is_empty_handed(text: str, group: Sequence[Query], details: Details) -> boo
 
 
 def _stops_at_a_cut(text: str, group: Sequence[Query]) -> bool:
-    """A model that echoes a sentence breaks off where the excerpt of that sentence does."""
-    uses = [query.use for query in group if query.use]
-    ends = {word for line in prompt.excerpts(uses) for word in line.split()[-1:]}
-    ends -= {word for use in uses for word in use.sentence.split()[-1:]}
-    return text.split()[-1] in ends
+    """A model that echoes a sentence breaks off where its excerpt does, or just after."""
+    uses, words = [query.use for query in group if query.use], text.split()
+    whole = [use.sentence.split()[-3:] for use in uses]
+    cuts = [end for line in prompt.excerpts(uses) if (end := line.split()[-3:]) not in whole]
+    return any(words[-1] == end[-1] or end in (words[-4:-1], words[-5:-2]) for end in cuts)
 
 
 def is_roundabout(text: str, word: str) -> bool:

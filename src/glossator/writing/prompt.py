@@ -8,6 +8,7 @@ from glossator.text.labels import OPEN_CLASSES
 from glossator.text.target import Use
 
 OPENING = "Examples:\n"
+"""For a writer that is tuned from a base model. Each writer's manifest holds its own."""
 MOST_USES, LONGEST_QUESTION, LONGEST_GLOSS = 5, 320, 32
 # The characters kept on each side of the word are shared out among its uses.
 _AROUND, LEAST_AROUND, _LONGEST_WORD = 240, 70, 80

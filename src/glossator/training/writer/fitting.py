@@ -22,6 +22,7 @@ from glossator.training.batches import Examples
 from glossator.training.checkpoint import Run
 from glossator.training.trainer import Trainer
 from glossator.writing import prompt
+from glossator.writing.local import Details
 
 # Only the upper layers are tuned, since the backward pass then stops early.
 RANK, TUNED_SHARE = 8, 3 / 8
@@ -30,10 +31,10 @@ RANK, TUNED_SHARE = 8, 3 / 8
 class Lessons:
     """Each entry as a question and its gloss. Only the gloss counts in the loss."""
 
-    def __init__(self, entries: Sequence[Entry], tokenizer: Tokenizer, language: str) -> None:
-        opening, self.rows, lengths = prompt.pieces_of(prompt.OPENING, tokenizer), [], []
+    def __init__(self, entries: Sequence[Entry], tokenizer: Tokenizer, details: Details) -> None:
+        opening, self.rows, lengths = prompt.pieces_of(details.opening, tokenizer), [], []
         for entry in entries:
-            found = (use_in_example(example, entry.word, language) for example in entry.examples)
+            found = (use_in_example(own, entry.word, details.language) for own in entry.examples)
             uses = [use for use in found if use]
             asked = prompt.question(entry.word, part_of_speech(entry.pos), uses, tokenizer)
             gloss = prompt.pieces_of(f" {' '.join(entry.gloss.split())}\n", tokenizer)

@@ -78,7 +78,7 @@ def train_writer(
 ) -> runs.Trained:
     """Teaches the writer to write a dictionary's glosses from up to five examples of each.
 
-    It goes on from the bundled adapter, unless `start` names a writer or `base` a Llama model.
+    It goes on from the small writer, unless `start` names a writer or `base` a Llama model.
     """
     if start and base:
         raise GlossatorError("Give --start or --base, not both.")
@@ -100,7 +100,7 @@ def train_writer(
     details.language = language_of(check_language(language or details.language))
     tokenizer = Tokenizer.from_file(str(source / TOKENIZER))
     held = held[:: -(-len(held) // _MOST_DEV)]
-    splits = Lessons(train, tokenizer, details.language), Lessons(held, tokenizer, details.language)
+    splits = Lessons(train, tokenizer, details), Lessons(held, tokenizer, details)
     if not resume:
         runs.remove_checkpoints(folder)
     with hardware.process_group():
