@@ -200,3 +200,18 @@ def test_a_text_in_a_language_that_is_not_downloaded_is_shown_and_can_be_given_a
     expect(word(shown, "pan")).to_be_visible()
     page.reload()
     expect(shown.get_by_label("Language")).to_have_value("en")
+
+
+@pytest.mark.parametrize("lacks", [True, False])
+def test_the_writer_is_offered_only_if_it_is_lacking(page, lacks):
+    def status(route):
+        found = route.fetch().json()
+        assert found["lacks_writer"]
+        route.fulfill(json=found | {"lacks_writer": lacks})
+
+    page.route("**/api/status", status)
+    page.reload()
+    shown = opened(page, "The bank lent money to a zibbler.")
+    word(shown, "zibbler").press("Enter")
+    expect(shown.locator(".answer")).to_contain_text("No dictionary here has this word")
+    expect(shown.get_by_text("glossator download writer")).to_be_visible(visible=lacks)

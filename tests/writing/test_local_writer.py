@@ -78,7 +78,8 @@ def test_a_gloss_and_its_chance_are_the_same_to_the_last_bit_in_any_batch(writer
         for word, (_, use) in TAUGHT.items()
     ]
     alone = [next(local.write([group])) for group in groups]
-    assert [own[0].text for own in alone[:3]] == [gloss for gloss, _ in TAUGHT.values()]
+    likeliest = [max(own, key=lambda gloss: gloss.log_probability).text for own in alone[:3]]
+    assert likeliest == [gloss for gloss, _ in TAUGHT.values()]
     assert list(local.write(groups)) == alone
     assert list(local.write(groups[::-1])) == alone[::-1]
 

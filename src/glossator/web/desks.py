@@ -7,7 +7,7 @@ from glossator.define.definer import Definer
 from glossator.dictionary.hints import Explainer, native_language
 from glossator.dictionary.index import Dictionary
 from glossator.dictionary.installed import LANGUAGES
-from glossator.dictionary.sources import default_sources, download_command
+from glossator.dictionary.sources import default_sources, dictionary_advice
 from glossator.dictionary.types import ReadOptions
 from glossator.errors import GlossatorError
 from glossator.find.finder import Finder
@@ -28,7 +28,7 @@ def open_language(language: str) -> tuple[Models, Dictionary | None]:
         )
     if not (sources := default_sources(language)):
         raise GlossatorError(
-            f"This text's language is not downloaded. Get it with `{download_command(language)}`."
+            f"This text's language is not downloaded. {dictionary_advice(language)}"
         )
     models = Models(language=language)
     return models, models.dictionary(sources, ReadOptions())

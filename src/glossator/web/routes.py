@@ -130,6 +130,7 @@ class Status:
     """Those that a text may be given."""
     native: str
     natives: list[str]
+    lacks_writer: bool
 
 
 def attachment(content: bytes, name: str) -> Response:
@@ -153,6 +154,7 @@ def word_routes(bench: Workbench) -> APIRouter:
             list(dict.fromkeys([bench.models.language, *READABLE])),
             language_of(bench.native or "en"),
             ["en", *NATIVE_LANGUAGES],
+            bool(bench.models.writer_to_get),
         )
 
     @api.post("/define")

@@ -76,7 +76,7 @@ export function answerCard(found, language, beside = () => []) {
     kind && make("p.notice", {}, kind),
     isUnlisted && make("p.notice", {}, "No dictionary here has this word.", isWritten && " Its gloss is machine-written."),
     found.unfit && make("p.notice", {}, "This use fits none of the dictionary's senses.", best && !isWritten && " The nearest is:"),
-    isUnlisted && !best && language === "en" && make("p.quiet", {}, "Glosses are written by a model, which ", make("code", {}, "glossator download writer"), " gets."),
+    isUnlisted && !best && language === "en" && make("p.quiet.get-writer", {}, "Glosses are written by a model, which ", make("code", {}, "glossator download writer"), " gets."),
     found.unsure && hints(found),
     best && found.unsure && found.similar.length > 0 && make("h4.quiet", {}, "A guess at its meaning"),
     best && make("ol.scored.best", {}, item(best)),

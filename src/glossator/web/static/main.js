@@ -10,6 +10,7 @@ import { showRunning } from "./searches.js";
 import { api, hush } from "./shared.js";
 
 const status = await api("status");
+document.body.classList.toggle("lacks-writer", status.lacks_writer);
 offerNative(document.querySelector("#native"), status);
 // A view that this server could do nothing in is not offered.
 const VIEWS = {
