@@ -168,6 +168,10 @@ def test_the_command_says_what_kind_of_word_it_is(command, wordnet):
     assert "is a grammar word here" in command("define", GRAMMAR[0], "--dictionary", wordnet).out
 
 
+def test_a_common_word_that_opens_a_sentence_is_no_name(tagger):
+    assert "Frost" in lemmas(tagger.tag("Frost covered the lawn on that cold morning."))
+
+
 def test_a_name_stays_one_in_its_document_only(tagger):
     opening, later = "The prize went to Anna Rivers. ", "Rivers flood the fields every spring."
     assert "Rivers" not in lemmas(tagger.tag(opening + "Rivers was not there."))
@@ -180,7 +184,7 @@ def test_a_name_stays_one_in_its_document_only(tagger):
 def test_phrases_are_taken_only_when_meant(definer):
     found = definer.define_all(PHRASES_MEANT, because=False)
     assert (
-        sum(own.lemma == its for own, its in zip(found, PHRASES_MEANT.values(), strict=True)) >= 4
+        sum(own.lemma == its for own, its in zip(found, PHRASES_MEANT.values(), strict=True)) >= 5
     )
     assert len(wrong(definer, PHRASES_NOT_MEANT, lambda own: " " not in own.lemma)) <= 2
 

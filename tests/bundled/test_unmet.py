@@ -1,9 +1,7 @@
 """What the reader should do and does not yet. Each fails, and must be moved once it passes."""
 
-from pathlib import Path
-
 import pytest
-from test_reader import MONEY, PHRASES_MEANT, RIVER, TERMS, lemmas, wrong
+from test_reader import MONEY, RIVER, TERMS, lemmas, wrong
 
 import glossator
 
@@ -23,20 +21,6 @@ def tagger(wordnet):
 
 
 @unmet
-def test_at_most_five_of_the_forty_sentences_are_wrong(definer):
-    lines = Path(__file__).with_name("sentences.txt").read_text().splitlines()
-    sentences, wanted = zip(*(line.split("|") for line in lines), strict=True)
-    pairs = zip(definer.define_all(sentences), wanted, strict=True)
-    assert sum(not any(w in own.glosses[0].text for w in its.split()) for own, its in pairs) <= 5
-
-
-@unmet
-def test_five_of_the_six_phrases_are_found(definer):
-    found = zip(definer.define_all(PHRASES_MEANT), PHRASES_MEANT.values(), strict=True)
-    assert sum(own.lemma == its for own, its in found) >= 5
-
-
-@unmet
 def test_a_lone_sense_is_refused_in_six_of_eight_other_uses(tmp_path):
     rows = [f"{word},noun,{gloss}" for word, (gloss, *_) in TERMS.items()]
     (tmp_path / "d.csv").write_text("\n".join(["word,pos,gloss", *rows]))
@@ -48,15 +32,8 @@ def test_a_lone_sense_is_refused_in_six_of_eight_other_uses(tmp_path):
 
 
 @unmet
-@pytest.mark.parametrize(
-    ("sentence", "word"),
-    [
-        ("Frost covered the lawn on that cold morning.", "Frost"),
-        ("Rivers rose in the night.", "Rivers"),
-    ],
-)
-def test_a_common_word_that_opens_a_sentence_is_no_name(tagger, sentence, word):
-    assert word in lemmas(tagger.tag(sentence))
+def test_a_plural_that_opens_a_sentence_is_no_name(tagger):
+    assert "Rivers" in lemmas(tagger.tag("Rivers rose in the night."))
 
 
 @unmet

@@ -22,7 +22,7 @@ def test_accuracy_on_sentences_that_nothing_was_trained_on(definer):
         for answer, words in zip(definer.define_all(sentences), wanted, strict=True)
         if not any(word in answer.glosses[0].text for word in words.split())
     ]
-    assert len(wrong) <= 7, wrong
+    assert len(wrong) <= 5, wrong
 
 
 @pytest.mark.parametrize(

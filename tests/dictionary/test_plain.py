@@ -90,7 +90,9 @@ def test_every_example_marks_its_word(by_word):
                         for name in entry.variants
                         for word in set(key_of(name).split()) - slots
                     }
-                    assert words & {word[:3] for word in key_of(marked).split()}, example
+                    shown = key_of(marked).split()
+                    shown += [lemma_of(word, "en") for word in shown]
+                    assert words & {word[:3] for word in shown}, example
 
 
 def test_hints_are_short_and_easy_and_do_not_hold_their_word(entries):
