@@ -1,12 +1,14 @@
-"""How quickly `tag` and `define` answer beside an earlier release, start-up included.
+"""How quickly each command answers beside an earlier release, start-up included.
 
-EARLIER is the `src` folder of that release, which runs on the same libraries. Each command is run
-once beforehand, so that its senses are cached. The text is 100,000 words of Wikipedia.
+EARLIER is the `src` folder of that release, which runs on the same libraries, with its own cache
+beside that folder. Both have the default dictionary. The text is 100,000 words of Wikipedia.
 
-Usage: python benchmarks/speed.py EARLIER [tag define first novel dask]
-Needs GLOSSATOR_DATA, `glossator download`, and for the last two the extras vocabulary and dask.
+Usage: python benchmarks/speed.py EARLIER [first tag define corpus dask] [--warm]
+Needs GLOSSATOR_DATA, `glossator download`, and the extras vocabulary and dask. A command is run
+once beforehand, so that its senses are cached, unless --warm says that they are.
 """
 
+import lzma
 import os
 import shutil
 import sys
@@ -18,9 +20,9 @@ from timing import measure, wikipedia
 
 from glossator.documents.tagged import read_tagged
 
-EARLIER, WORK = {"PYTHONPATH": sys.argv[1]}, Path(tempfile.mkdtemp())
-WORDNET = "--dictionary", "wordnet"
-WARM = "--warm" in sys.argv  # the senses are known to be cached already
+EARLIER = {"PYTHONPATH": sys.argv[1], "GLOSSATOR_CACHE": f"{sys.argv[1]}/../cache"}
+WORK, DATA = Path(tempfile.mkdtemp()), Path(os.environ["GLOSSATOR_DATA"])
+WARM = "--warm" in sys.argv
 
 
 def command(*arguments, times=1, warm=WARM, **variables):
@@ -31,7 +33,8 @@ def command(*arguments, times=1, warm=WARM, **variables):
     return median(taken for taken, _ in runs[-times:]), runs[-1][1]
 
 
-def compare(name, ours, theirs):
+def compare(name, *arguments, times=1):
+    ours, theirs = (command(*arguments, times=times, **own) for own in ({}, EARLIER))
     sides = (f"{taken:.2f} s and {memory:.2f} GB" for taken, memory in (ours, theirs))
     print(
         f"{name}: {', against '.join(sides)}: {theirs[0] / ours[0]:.2f} times as fast", flush=True
@@ -39,38 +42,35 @@ def compare(name, ours, theirs):
 
 
 def tag():
-    theirs = command("tag", text, *WORDNET, **EARLIER)
-    compare(f"tag {words:,} words", command("tag", text, *WORDNET), theirs)
-    compare("  with Wiktionary too", command("tag", text), theirs)
+    compare(f"tag {words:,} words", "tag", text)
 
 
 def define():
-    one = "define", "The *crane* waded through the marsh", *WORDNET
-    compare("One define", command(*one, times=7), command(*one, times=7, **EARLIER))
-    tagged = read_tagged(Path(os.environ["GLOSSATOR_DATA"]) / "wsd/ALLamended.data.xml")
+    compare("One define", "define", "The *crane* waded through the marsh", times=5)
+    tagged = read_tagged(DATA / "wsd/ALLamended.data.xml")
     lines = [
         f"{t.use.before}*{t.use.target}*{t.use.after}" for t in tagged if t.use.target.isalpha()
     ]
     (path := WORK / "in.txt").write_text("\n".join([s for s in lines if s.count("*") == 2][::10]))
-    many = "define", "--input", path, *WORDNET
-    alone = command(*many, "--writer", "bundled")  # the earlier release has no language model
-    compare("define --input", alone, command(*many, **EARLIER))
+    compare("define --input", "define", "--input", path, "--writer", "bundled")
+
+
+def corpus():
+    compare("entry", "entry", "state", "--corpus", text, "--writer", "bundled")
+    compare("gaps", "gaps", "--kind", "new-sense", "--corpus", text, "--writer", "bundled")
 
 
 def first():
-    """In an empty cache, after the download. It goes on to the novel if that is asked for."""
-    fresh = {"GLOSSATOR_CACHE": str(WORK / "cache")}
-    print(f"download: {command('download', warm=True, **fresh)[0]:.0f} s", flush=True)
+    """In an empty cache, after the download."""
+    fresh = {"GLOSSATOR_CACHE": str(WORK / "cache"), "warm": True}
+    print(f"download: {command('download', **fresh)[0]:.0f} s", flush=True)
     (article := WORK / "article.txt").write_text(" ".join(text.read_text().split(" ")[:4000]))
-    for name, chosen in (("WordNet", WORDNET), ("  then with Wiktionary", ())):
-        cold, warm = (command("tag", article, *chosen, warm=True, **fresh)[0] for _ in range(2))
-        print(f"{name}: an article takes {cold:.1f} s, and then {warm:.1f} s", flush=True)
-    return fresh
-
-
-def novel():
-    deck = "vocabulary", text, "--out", WORK / "deck.apkg"
-    print("A first deck: {:.0f} s and {:.2f} GB".format(*command(*deck, warm=True, **first())))
+    novel = lzma.decompress((DATA / "corpora/en-novels/austen-persuasion.txt.xz").read_bytes())
+    (WORK / "novel.txt").write_bytes(novel)
+    deck = "vocabulary", WORK / "novel.txt", "--out", WORK / "deck.apkg", "--overwrite"
+    for name, arguments in (("An article", ("tag", article)), ("A novel's deck", deck)):
+        (cold, memory), (warm, _) = (command(*arguments, **fresh) for _ in range(2))
+        print(f"{name} takes {cold:.1f} s and {memory:.2f} GB, and then {warm:.1f} s", flush=True)
 
 
 def dask():
@@ -84,11 +84,7 @@ def dask():
 
 if __name__ == "__main__":
     words = len((text := wikipedia(WORK)).read_text("utf-8").split())
-    for name in [own for own in sys.argv[2:] if own != "--warm"] or [
-        "tag",
-        "define",
-        "novel",
-        "dask",
-    ]:
+    chosen = [own for own in sys.argv[2:] if own != "--warm"]
+    for name in chosen or ["first", "tag", "define", "corpus", "dask"]:
         globals()[name]()
     shutil.rmtree(WORK)
