@@ -5,10 +5,13 @@ Usage, with GLOSSATOR_DATA set:
   python benchmarks/gloss_tables.py ablation WORK   one change at a time, on dev
   python benchmarks/gloss_tables.py encoder WORK    with and without an encoder's vectors, on test
   python benchmarks/gloss_tables.py languages WORK  four more languages and an ensemble, on test
+  python benchmarks/gloss_tables.py plain WORK      the bundled decoder, on unseen headwords
+For `plain`, WORK is the folder of scripts/rebuild.py, after its `decoder.data` stage.
 A number after `english WORK` cuts the paper's recipe to that many epochs.
 English uses the bundled model's vectors, which come from a corpus alone.
 """
 
+import json
 import logging
 import os
 import re
@@ -87,6 +90,21 @@ def english(epochs=None):
         report(written(paper(length), test), test, against=chosen)
 
 
+def plain():
+    """The controls and the paper's recipe are given each meaning once."""
+    test, train = WORK / "glosses/unseen.jsonl", WORK / "each-meaning.jsonl"
+    rows = (WORK / "glosses/train.jsonl").read_text().splitlines()
+    once = {(own["word"], own["gloss"]): row for row in rows[::-1] for own in [json.loads(row)]}
+    train.write_text("\n".join(once.values()))
+    if not (ours := WORK / "bundled.jsonl").exists():
+        glossator.generate(test, ours, model=BUNDLED_MODEL)
+    report(ours, test, controls=train, model=BUNDLED_MODEL)
+    if not (model := WORK / "paper").exists():
+        settings = {"preset": "paper", "epochs": EQUAL_TIME_EPOCHS, "warmup": 200, "ranker": False}
+        glossator.train(train, model, vectors=BUNDLED_MODEL, resume=True, **settings)
+    report(written(model, test), test, against=ours)
+
+
 def ablation():
     dev = split("en", "dev")
     for name, change in ABLATIONS.items():
@@ -137,5 +155,5 @@ def languages():
 
 logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
 WORK.mkdir(parents=True, exist_ok=True)
-table = {own.__name__: own for own in (english, ablation, encoder, languages)}[sys.argv[1]]
+table = {own.__name__: own for own in (english, plain, ablation, encoder, languages)}[sys.argv[1]]
 table(*map(int, sys.argv[3:]))
