@@ -3,10 +3,12 @@
 from pathlib import Path
 
 import numpy as np
+from building import entries_of
 from encoder.english_meanings import senses_by_place
 from guesser.data import read_descriptions
 
 import glossator
+from glossator.dictionary.formats.plain import FOLDER
 from glossator.writing.writer import Wording
 
 HOMONYMS = Path(__file__).parents[1] / "benchmarks" / "homonyms.txt"
@@ -21,12 +23,13 @@ def homonyms(wordnet):
 
 
 def homonym_marks(wordnet, rows):
-    """Whether each answer is right, from WordNet and from CAMF. CAMF's must word a right sense."""
+    """Whether each answer is right, from WordNet and from CAMF. CAMF's must word a right hint."""
     listed, alone = (glossator.Definer(dictionary=own, writer="bundled") for own in (wordnet, ""))
     texts, static = [text for text, _ in rows], alone.models.static
+    hints = {key: own.gloss for own in entries_of(FOLDER) for key in own.meaning.covers}
     answers = (definer.define_all(texts, top=1, because=False) for definer in (listed, alone))
     for (_, senses), chosen, written in zip(rows, *answers, strict=True):
-        wordings = [Wording(sense.gloss, static) for sense in senses]
+        wordings = [Wording(hints.get(sense.id, sense.gloss), static) for sense in senses]
         yield (
             any(gloss.id == sense.id for gloss in chosen.glosses for sense in senses),
             any(Wording(g.text, static).agrees(own) for g in written.glosses for own in wordings),

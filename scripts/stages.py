@@ -53,8 +53,7 @@ def decoder(build):
     reading = {"vectors": work / "vectors"}
     ranking = reading | recipe["ranker"]
     _train(glossator.train, glosses / "ranker.jsonl", work / "ranker", track="revdict", **ranking)
-    first = {"dev": glosses / "dev.jsonl"} | recipe["decoder"]
-    reading |= {"encoder": "bundled-base"}
-    start = _train(glossator.train, glosses / "train.jsonl", work / "decoder", **reading, **first)
-    second = first | recipe["revision"]
-    _train(glossator.train, glosses / "revision.jsonl", work / "revised", start=start, **second)
+    settings = (
+        reading | recipe["decoder"] | {"dev": glosses / "dev.jsonl", "encoder": "bundled-base"}
+    )
+    _train(glossator.train, glosses / "train.jsonl", work / "decoder", **settings)

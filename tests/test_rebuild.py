@@ -21,7 +21,6 @@ embed = {{dim = 16, paradigmatic = "svd", min_count = 2}}
 convert = {{words = 3000, dim = 8, side_dim = 8}}
 ranker = {{steps = 2, batch = 32}}
 decoder = {{steps = 2, layers = 1, width = 16, feed_forward = 16, vocabulary = 400, max_tokens = 4, samples = 0, ranker = false}}
-revision = {{steps = 2}}
 guesser = {{steps = 3}}
 negations = {{steps = 3}}
 multilingual = {{base = '{bert}', steps = 2, batch = 8}}

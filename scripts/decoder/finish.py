@@ -1,7 +1,7 @@
 """Joins the bundled decoder with its ranker, and calibrates the scores of its glosses.
 
 Those weights go into the bundled encoder's manifest, since it is the encoder that ranks them.
-A written gloss is taken to be right if it words the gold sense.
+A written gloss is taken to be right if it words the right hint.
 """
 
 import json
@@ -27,9 +27,9 @@ RUNNING_TEXT, RARE_WORDS, UNSEEN_WORDS, LEAST_SHOWN, GOOD_DRAFT = 500, 200, 200,
 
 
 def questions(build, vectors):
-    """Uses, each with the gloss of its sense."""
+    """Uses, each with the hint of its meaning."""
     chance, data = random.Random(0), build.work / "glosses"
-    senses = {entry.id: entry for entry in entries_of(build.wordnet)}
+    senses = {key: entry for entry in entries_of(build.plain) for key in entry.meaning.covers}
     tagged = sense_tagged(build.tagged / "semcor-dev.conllu")
     instances = [t for t in tagged if t.use.target.islower() and t.keys[0] in senses]
     # Glosses are mostly written for what a dictionary lacks, so rare words count for more.
@@ -68,7 +68,7 @@ def case_of(choice, right):
 
 
 def main(build):
-    model = Model.load(decoder := build.work / "revised")
+    model = Model.load(decoder := build.work / "decoder")
     model.static = Models(build.work / "ranker").static
     model.save(store.BUNDLED_MODEL, json.loads((decoder / store.CURVES).read_text()), True)
     calibrate(build)
