@@ -36,6 +36,7 @@ class ChangedSense:
     draft: bool
     similar: list[str]
     label: str
+    hint: str = ""
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ class Comparer:
                 for side in (False, True)
             ]
             shares = [round(counts[bool(side)] / size, 4) for side, size in enumerate(sizes)]
-            facts = sense.pos, sense.ids, sense.draft, sense.similar, sense.label
+            facts = sense.pos, sense.ids, sense.draft, sense.similar, sense.label, sense.hint
             senses.append(ChangedSense(sense.definition, shares, examples, *facts))
         senses.sort(key=lambda sense: -abs(sense.shares[1] - sense.shares[0]))
         return ChangedWord(word, change, sizes, senses)

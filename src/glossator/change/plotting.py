@@ -40,5 +40,5 @@ def plot_changes(found: Changes, out: PathLike, *, overwrite: bool = False) -> N
 
 def caption_of(sense: ChangedSense) -> str:
     if sense.definition:
-        return "[draft] " * sense.draft + sense.definition
+        return "[draft] " * sense.draft + (sense.hint or sense.definition)
     return f"(used like {', '.join(sense.similar)})" if sense.similar else "(no gloss)"

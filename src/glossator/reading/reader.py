@@ -27,7 +27,7 @@ from glossator.reading.hearing import Hearing, sentence_of
 from glossator.reading.menus import Menus, kinds_served
 from glossator.reading.reading import Reading
 from glossator.reading.signs import read_with_signs
-from glossator.reading.weights import AKIN_ABOVE, RELATED_ABOVE, SAME_ABOVE, Weights, logistic
+from glossator.reading.weights import AKIN_ABOVE, SAME_ABOVE, Weights, logistic
 from glossator.text.function_words import function_words
 from glossator.text.keys import key_of
 from glossator.text.labels import OPEN_CLASSES, part_of_speech
@@ -258,13 +258,14 @@ class Reader:
             return "same"
         if SAME_ABOVE not in self.weights:
             return "different" if ours and theirs else None
-        cosine = np.dot(*self.encoder.meanings(np.stack([one.vector, other.vector])))
         if not (ours and theirs and one.menu and other.menu):
+            cosine = np.dot(*self.encoder.meanings(np.stack([one.vector, other.vector])))
             return "same" if cosine > self.weights[SAME_ABOVE] else "different"
-        is_akin = (
-            one.menu.topics()[one.best] @ other.menu.topics()[other.best] > self.weights[AKIN_ABOVE]
-        )
-        return "related" if is_akin or cosine > self.weights[RELATED_ABOVE] else "different"
+        # Two homonyms' uses are often as alike as two related senses', so only the senses count.
+        meanings = {self.explainer.meaning_of(own) for own in (ours, theirs)}
+        likeness = one.menu.topics()[one.best] @ other.menu.topics()[other.best]
+        is_one_meaning = len(meanings) == 1 and None not in meanings
+        return "related" if is_one_meaning or likeness > self.weights[AKIN_ABOVE] else "different"
 
 
 def _of_class(candidates: Sequence[Candidate], pos: str) -> list[Candidate]:

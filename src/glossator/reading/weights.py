@@ -108,11 +108,11 @@ USUAL = (
 # These are fitted for an encoder, and have no usual value.
 USUAL_FIT = "usual.fit"  # the median of a use's best fit
 UNFIT_BELOW = "unfit.below"
-SAME_ABOVE, RELATED_ABOVE = "same.above", "related.above"  # the likeness of two uses
+SAME_ABOVE = "same.above"  # the likeness of two uses
 NONSENSE_BELOW = "nonsense.below"  # a written gloss of a rare word is withheld below this score
 DRAFT_ABOVE = "draft.above"  # the score at which a gloss of CAMF's becomes a definition
 SURE_ABOVE = "sure.above"  # the score that a written gloss needs, not to be called unsure
-NEEDED = {*USUAL, SAME_ABOVE, RELATED_ABOVE}
+NEEDED = {*USUAL, SAME_ABOVE}
 """What the manifest of a new encoder must have."""
 
 

@@ -129,21 +129,14 @@ def _likeness(
     for own, choice in zip(asked, choices, strict=True):
         if sum(right := own.question.right) == 1:
             sense = next(compress(choice.candidates, right)).sense
-            others = {c.sense for c in compress(choice.candidates, other_meanings(choice, right))}
-            meaning = reader.encoder.meanings(own.unit.vector)
-            uses[sense.word, sense.pos].append((sense, others, meaning))
+            uses[sense.word, sense.pos].append((sense, reader.encoder.meanings(own.unit.vector)))
     for found in uses.values():
         shuffled = random.Random(0).sample(found, len(found))
-        for (sense, others, ours), (its, _, theirs) in pairwise(shuffled):
-            relation = "same" if its == sense else "other" if its in others else "related"
-            cosines[relation].append(float(ours @ theirs))
-    same, related, other = (cosines[name] for name in ("same", "related", "other"))
-    if not (len(same) > _FEWEST_CASES and related and other):
+        for (sense, ours), (its, theirs) in pairwise(shuffled):
+            cosines[its == sense].append(float(ours @ theirs))
+    if not (len(cosines[True]) > _FEWEST_CASES and cosines[False]):
         return {}
-    return {
-        weights.SAME_ABOVE: _between(same, related + other),
-        weights.RELATED_ABOVE: _between(related, other),
-    }
+    return {weights.SAME_ABOVE: _between(cosines[True], cosines[False])}
 
 
 def _words(lesson: Lesson, models: Models) -> tuple[list[Case], list[Case]]:

@@ -22,7 +22,7 @@ from glossator.files import hub, store, writing
 from glossator.files.opening import PathLike, Paths, paths_of
 from glossator.models import Models, encoder_folder
 from glossator.progress import Progress, silent
-from glossator.reading.weights import RELATED_ABOVE, SAME_ABOVE, USUAL
+from glossator.reading.weights import SAME_ABOVE, USUAL
 from glossator.settings import resolve
 from glossator.text.labels import check_language, language_of
 from glossator.training import hardware, runs
@@ -71,7 +71,7 @@ def _held_out(lessons: Sequence[Lesson]) -> tuple[list[Lesson], list[Lesson]]:
 
 def write_details(folder: Path, details: Details) -> None:
     """With every weight. A threshold that dev could not fit is the one that training aimed at."""
-    details.weights = USUAL | {SAME_ABOVE: PAIR_ABOVE, RELATED_ABOVE: PAIR_ABOVE} | details.weights
+    details.weights = USUAL | {SAME_ABOVE: PAIR_ABOVE} | details.weights
     details.complete = True
     store.write_manifest(folder, KIND, msgspec.to_builtins(details), ("torch", "onnx"))
 

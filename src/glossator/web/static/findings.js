@@ -31,7 +31,7 @@ function shift(word, sense, corpora) {
   return make("div.shift", {},
     make("span.score.found", {}, sense.shares.map(percent).join(" → "), sense.shares.map(meter)),
     make("div.found", {},
-      sense.definition ? storedWording(word, sense.ids[0], sense.definition) : make("p.gloss", {}, make("i.quiet", {}, usedLike(sense.similar) || "no gloss")),
+      sense.definition ? storedWording(word, sense.ids[0], sense.hint || sense.definition) : make("p.gloss", {}, make("i.quiet", {}, usedLike(sense.similar) || "no gloss")),
       (sense.draft || sense.label) && make("p", {}, sense.draft && written(), warning(sense.label)),
       sense.examples[side].slice(0, 1).map((use) =>
         make("blockquote", {}, quoted({ ...use, source: corpora[side].endsWith(use.source) ? corpora[side] : `${corpora[side]}/${use.source}` })))));
