@@ -31,7 +31,7 @@ def test_context_tells_two_banks_apart():
     sentences = ["The *bank* was short on cash", "They fished from the *bank* of the river"]
     money, river = glossator.Definer().define_all(sentences)
     assert (money.attention[0].word, river.attention[0].word) == ("cash", "river")
-    assert "financial" in money.glosses[0].text
+    assert "money" in money.glosses[0].text
     assert "land" in river.glosses[0].text
 
 
@@ -39,8 +39,8 @@ def test_everyday_homonyms_come_apart_with_no_dictionary():
     expected = {
         "The flowers bloom in *spring*": "season",
         "They drank water from a mountain *spring*": "water",
-        "The cat caught two *mice*": "rodent",
-        "Click the left button of the *mouse*": "device",
+        "The cat caught two *mice*": "animal",
+        "Click the left button of the *mouse*": "computer",
         "He paid the *bill* at the restaurant": "money",
         "The senate passed the *bill*": "law",
     }

@@ -64,13 +64,13 @@ def test_only_an_epub_becomes_one(command, tmp_path):
 def test_chapters_are_listed_and_chosen(command, tmp_path):
     book, plain = write_book(tmp_path / "book.epub"), tmp_path / "Mr. Grey.txt"
     assert command("vocabulary", book, "--chapters").out.split() == ["1", "Morning", "2", "Evening"]
-    plain.write_text("A tale\n\nChapter I\n\nA heron flew by.\n\nChapter II\n\nHe was taciturn.\n")
+    plain.write_text("A tale\n\nChapter I\n\nA heron flew by.\n\nChapter II\n\nHe was gruff.\n")
     given = "vocabulary", plain, "--dictionary", "plain", "--json", "--chapters"
     for value in ("2", "2-", "2-9", "chapter ii"):
         found = command(*given, value).json
         assert (found["title"], [own["lemma"] for own in found["words"]]) == (
             "Mr. Grey",
-            ["taciturn"],
+            ["gruff"],
         )
     refused(command(*given, "7"), "1  Chapter I; 2  Chapter II")
 

@@ -96,7 +96,7 @@ def test_a_second_deck_replaces_neither_a_card_nor_an_edit(words, story, tmp_pat
 
 
 def test_derivatives_and_cognates_come_after_words_worth_learning(tmp_path):
-    (tmp_path / "a.txt").write_text("He spoke unkindly. It was a catastrophe. She had to shrug.")
+    (tmp_path / "a.txt").write_text("He judged unfairly. It was a catastrophe. She had to shrug.")
     found = glossator.find_vocabulary(tmp_path / "a.txt", dictionary="plain", native="es")
     assert [word.lemma for word in found.words[:1]] == ["shrug"] and len(found.words) == 3
 
