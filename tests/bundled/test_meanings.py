@@ -43,8 +43,8 @@ def test_a_meaning_that_wordnet_lacks_is_the_plain_dictionarys_own(definer):
 
 
 def test_a_sense_outside_it_gets_a_hint_only_if_that_is_easy(definer):
-    hinted, bare = (definer.define(own).glosses[0] for own in ("hydrophobic", "abessive"))
-    assert hinted.hint and "hydrophobic" not in hinted.hint and not bare.hint
+    hinted, bare = (definer.define(own).glosses[0] for own in ("unkindly", "ornithopter"))
+    assert hinted.hint and "unkindly" not in hinted.hint and not bare.hint
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,7 @@ def test_csv_and_html_keep_text_as_text(tag, tmp_path):
     assert tag("--out", tmp_path / "a.HTML", text=text).code == 0
     page = html.parse(tmp_path / "a.HTML")
     assert not page.xpath("//script | //*[@src or @href]")
-    assert text in "".join(page.xpath("//text()[not(ancestor::rt or ancestor::rp)]"))
+    assert text in "".join(page.xpath("//text()[not(../@class = 'hint')]"))
     assert SHORE in page.xpath("//span[text()='bank']/@title")[0]
 
 
