@@ -8,7 +8,9 @@ import pytest
 from test_reader import MONEY, RIVER
 
 import glossator
+from glossator.dictionary.offence import label_of, with_twins_marked
 from glossator.dictionary.phrases import phrases_in
+from glossator.dictionary.types import Sense
 
 
 @pytest.fixture(scope="module")
@@ -116,6 +118,17 @@ def test_no_neutral_description_brings_up_a_slur_unlabelled_or_early(both, peopl
         words = finder.find(people, prefix=prefix, top=30).words
         assert all(word.label for word in words if slurs & {word.word, *word.synonyms})
         assert not any(word.label for word in words[:5])
+
+
+def test_a_rare_word_with_a_slurs_definition_is_labelled():
+    glosses = (
+        "(offensive) A person from Atlantis.",
+        "A person from Atlantis.",
+        "A person who dives.",
+    )
+    senses = [Sense(f"w{n}", "noun", own, fallback=True) for n, own in enumerate(glosses)]
+    labels = [label_of(own) for own in with_twins_marked(senses)]
+    assert labels == ["offensive", "may offend", ""]
 
 
 def test_answering_loads_no_paper_and_leaves_no_trace_of_telemetry(tmp_path):

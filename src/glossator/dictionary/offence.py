@@ -154,6 +154,19 @@ def label_of_word(senses: Sequence[Sense], own: Sense) -> str:
     )
 
 
+def with_twins_marked(senses: Sequence[Sense]) -> list[Sense]:
+    """Wiktionary leaves rare slurs unlabelled, but defines them in the words of labelled ones."""
+    grammar = function_words("en")
+    words = {own: set(tokenize(own.gloss)) - grammar for own in senses if _is_of_people(own)}
+    rude = [its for own, its in words.items() if label_of(own)]
+    twins = {
+        own
+        for own, its in words.items()
+        if own.fallback and not label_of(own) and len(its) > 1 and any(map(its.issubset, rude))
+    }
+    return [with_usage(own, _MAY_OFFEND * (own in twins)) for own in senses]
+
+
 def asks_for_offence(description: str) -> bool:
     """As `a slur for` does, and `an offensive in a war` does not."""
     return bool(

@@ -7,7 +7,7 @@ import numpy as np
 from glossator.arrays import unit
 from glossator.dictionary.formats.headings import Columns
 from glossator.dictionary.hints import Explainer, native_language
-from glossator.dictionary.offence import asks_for_offence
+from glossator.dictionary.offence import asks_for_offence, with_twins_marked
 from glossator.dictionary.sources import DictionaryLike, dictionary_advice
 from glossator.dictionary.types import ReadOptions, Sense
 from glossator.errors import GlossatorError
@@ -198,7 +198,7 @@ class Finder:
         if not (evidence := self.evidence(description, filters, max(2 * top, _FEWEST_WORDS))):
             return Found(description, [])
         scores = self.search.scores(list(evidence.values()), USUAL_WEIGHTS)
-        scored = dict(zip(evidence, scores.tolist(), strict=True))
+        scored = dict(zip(with_twins_marked(list(evidence)), scores.tolist(), strict=True))
         if (asked := asks_for_offence(description)) or offensive:
             lifts = {sense: _ASKED_FOR * asked * bool(self.search.label(sense)) for sense in scored}
             ranked = by_word({sense: score + lifts[sense] for sense, score in scored.items()})
