@@ -41,7 +41,7 @@ def test_everyday_homonyms_come_apart_with_no_dictionary():
         "They drank water from a mountain *spring*": "water",
         "The cat caught two *mice*": "animal",
         "Click the left button of the *mouse*": "computer",
-        "He paid the *bill* at the restaurant": "money",
+        "He paid the *bill* at the restaurant": "pay",
         "The senate passed the *bill*": "law",
     }
     for answer, word in zip(

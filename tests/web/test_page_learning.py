@@ -211,7 +211,7 @@ def test_the_writer_is_offered_only_if_it_is_lacking(page, lacks):
 
     page.route("**/api/status", status)
     page.reload()
-    shown = opened(page, "The bank lent money to a zibbler.")
+    shown = opened(page, "The bank gave a loan to a zibbler.")
     word(shown, "zibbler").press("Enter")
     expect(shown.locator(".answer")).to_contain_text("No dictionary here has this word")
     expect(shown.get_by_text("glossator download writer")).to_be_visible(visible=lacks)

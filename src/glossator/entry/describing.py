@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from msgspec import structs
@@ -18,6 +18,7 @@ from glossator.entry.sampling import Read, Sampler, cited
 from glossator.entry.sorting import Group, Sorted
 from glossator.find.search import Search
 from glossator.find.similar import Hinter
+from glossator.models import Models
 from glossator.reading.because import Reasons
 from glossator.reading.glosses import Gloss, glosses_of, worth_showing
 from glossator.reading.reading import Reading, part_of_speech_of, pooled
@@ -58,18 +59,18 @@ def fresh_key(seed: object, taken: Sequence[DraftSense]) -> str:
     return fresh_key(key, taken) if any(sense.key == key for sense in taken) else key
 
 
+def _frequency(models: Models, concordance: Concordance, word: str) -> float:
+    return models.usual_share(word) or concordance.counts([word]).get(word, 1) / concordance.tokens
+
+
 class Describer:
     def __init__(self, sampler: Sampler, concordance: Concordance) -> None:
         self.sampler, self.models, self._concordance = sampler, sampler.models, concordance
         self._reader = sampler.reader
         self._reasons = Reasons(self.models.encoder, self.models.language)
         self._hinter = Hinter(Search(self.models, None))
-        self.frequency = lru_cache(1 << 16)(self._frequency)
-
-    def _frequency(self, word: str) -> float:
-        if share := self.models.usual_share(word):
-            return share
-        return self._concordance.counts([word]).get(word, 1) / self._concordance.tokens
+        # A cached method would make a cycle, which keeps the models in memory long after their use.
+        self.frequency = lru_cache(1 << 16)(partial(_frequency, self.models, concordance))
 
     def senses(
         self, word: str, unnamed: Sequence[Unnamed], beside: Sequence[DraftSense] = ()
