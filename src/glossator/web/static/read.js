@@ -131,9 +131,11 @@ export function readView(view, status) {
 
   async function list() {
     const texts = await api("texts").catch(() => []);
+    const { place } = article; // the list stands above the text, and would push its line down
     earlier.hidden = !texts.length;
     earlier.querySelector("ul").replaceChildren(...texts.map((own) =>
       make("li", {}, make("a", { href: resumed(own.id), ariaCurrent: own.id === text?.id ? "true" : null }, own.name), " ", link("Remove", () => forget(own), `Remove ${own.name}`))));
+    article.place = place;
   }
 
   form.onsubmit = (event) => (event.preventDefault(), add(new Blob([box.value])));
