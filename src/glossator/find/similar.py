@@ -8,6 +8,7 @@ import numpy as np
 
 from glossator.arrays import unit
 from glossator.dictionary.lookup import readings_of
+from glossator.dictionary.offence import with_twins_marked
 from glossator.dictionary.types import Sense
 from glossator.encoders.encoder import hidden
 from glossator.find.search import Filters, Guesses, Search
@@ -119,7 +120,9 @@ class Hinter:
         own |= {lemma for form in own for lemma, _ in english_readings(form)} | self._grammar
         own -= set(stems)
         senses = [
-            s for s in dict.fromkeys(senses) if key_of(s.word) not in own and not search.label(s)
+            s
+            for s in with_twins_marked(list(dict.fromkeys(senses)))
+            if key_of(s.word) not in own and not search.label(s)
         ]
         static = self.models.static
         classes = np.log(static.read_contexts(uses)[1] * static.usual_classes + 0.02).mean(0)
